@@ -1,0 +1,3 @@
+"""Decision trees from spreadsheets, with the working shown."""
+
+__version__ = "1.0.0"

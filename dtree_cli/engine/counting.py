@@ -1,0 +1,170 @@
+"""Filling count tables for many nodes and columns at once.
+
+A *slot* is one column at one node. Arrays over slots run through the nodes for the first column,
+then for the next.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dtree_cli.engine.criteria import COSTS
+from dtree_cli.model.method import Method
+from dtree_cli.model.routing import Reach
+from dtree_cli.model.table import BLANK, Column, Floats, Ints, Table
+from dtree_cli.model.tree import Node
+
+ROUNDING = 1e-11  # gains closer than this are equal
+C45_ROUNDING = 1e-6  # J48's own allowance, for gains and for fractional sizes
+
+
+def summarise(table: Table, method: Method, reach: Reach, count: int) -> list[Node]:
+    """A leaf for each of the nodes that the rows reach."""
+    cost = COSTS[method.criterion]
+    if not method.regression:
+        classes = table.target.size
+        keys = reach.node * classes + table.target.codes[reach.rows]
+        counts = np.bincount(keys, reach.weight, count * classes).reshape(count, classes)
+        rows = counts.sum(axis=1)
+        impurity = np.maximum(cost(counts.T.astype(float)), 0) / rows
+        tables = zip(rows.tolist(), counts.tolist(), impurity.tolist(), strict=True)
+        return [Node(n, tuple(row), impurity=figure) for n, row, figure in tables]
+    # Measuring from one of the node's own values keeps a constant node at exactly 0.
+    y, anchor = table.y[reach.rows], np.zeros(count)
+    anchor[reach.node] = y
+    y -= anchor[reach.node]
+    rows = np.bincount(reach.node, minlength=count)
+    offset = np.bincount(reach.node, y, count) / rows
+    squares = np.bincount(reach.node, (y - offset[reach.node]) ** 2, count)
+    impurity = cost(np.array([rows, np.zeros(count), squares])) / rows
+    figures = (
+        rows.tolist(),
+        (anchor + offset).tolist(),
+        (squares / rows).tolist(),
+        impurity.tolist(),
+    )
+    return [Node(n, (), *rest) for n, *rest in zip(*figures, strict=True)]
+
+
+class Batch:
+    """Some nodes of one level, with their rows, to be searched together."""
+
+    def __init__(self, table: Table, method: Method, nodes: Sequence[Node], reach: Reach) -> None:
+        self.table, self.method, self.reach, self.nodes = table, method, reach, len(nodes)
+        self.cost = COSTS[method.criterion]
+        self.tolerance = C45_ROUNDING if method.c45 else ROUNDING
+        if method.regression:
+            # In each node's own standard units, one tolerance serves targets of any scale.
+            mean, variance = np.array([(node.mean, node.variance) for node in nodes]).T
+            z = (table.y[reach.rows] - mean[reach.node]) / np.sqrt(variance)[reach.node]
+            self.height, self.moments = 3, (z, z * z)
+        else:
+            self.height = table.target.size
+            self.classes = table.target.codes[reach.rows].astype(np.intp)
+        self.total = self.tally(reach.node, self.nodes, slice(None))
+
+    def size(self, tables: Floats) -> Floats:
+        rows: Floats = tables[0] if self.method.regression else tables.sum(axis=0)
+        return rows
+
+    def tally(self, keys: Ints, count: int, at: Ints | slice) -> Floats:
+        """A table for each key. Along its last axis, `keys` belongs to the rows `at`."""
+
+        def spread(values: Floats) -> Floats:
+            return np.broadcast_to(values[at], keys.shape).ravel()
+
+        if self.method.regression:
+            weights = (None, *map(spread, self.moments))
+            return np.array([np.bincount(keys.ravel(), w, count) for w in weights], float)
+        weight = None if self.reach.weight is None else spread(self.reach.weight)
+        cells = np.bincount((keys + self.classes[at] * count).ravel(), weight, self.height * count)
+        return cells.astype(float, copy=False).reshape(self.height, count)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A table for each value present in each slot, sorted by slot."""
+
+    slot: Ints
+    code: Ints
+    tables: Floats
+
+    def __getitem__(self, which: Ints) -> "Groups":
+        return Groups(self.slot[which], self.code[which], self.tables.take(which, axis=1))
+
+    @cached_property
+    def starts(self) -> Ints:
+        return run_starts(self.slot)
+
+    def running(self) -> Floats:
+        """Each table added to those before it in its slot."""
+        starts, sums = self.starts, self.tables.copy()
+        # Taking each slot's total off again keeps its rounding errors out of the next.
+        sums[:, starts[1:]] -= np.add.reduceat(self.tables, starts, axis=1)[:, :-1]
+        return np.cumsum(sums, axis=1, out=sums)
+
+
+def run_starts(values: Ints) -> Ints:
+    changes = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+class Block:
+    """Some columns of one kind, at the nodes of a batch."""
+
+    def __init__(self, batch: Batch, positions: Sequence[int]) -> None:
+        self.batch, self.positions = batch, positions
+        self.columns = [batch.table.columns[i] for i in positions]
+        self.slots = len(positions) * batch.nodes
+        self.width = max(column.size for column in self.columns) + 1  # the first code is blank
+        self.total = np.tile(batch.total, len(positions))
+        self.rows = batch.size(self.total)
+
+    def column(self, slot: int) -> Column:
+        return self.columns[slot // self.batch.nodes]
+
+    def codes(self) -> Ints:
+        codes = np.empty((len(self.columns), len(self.batch.reach.rows)), np.int32)
+        for column, out in zip(self.columns, codes, strict=True):
+            column.codes.take(self.batch.reach.rows, out=out, mode="clip")
+        return codes
+
+    def keys(self, codes: Ints, width: int) -> Ints:
+        """Each cell's slot and code as one number."""
+        keys: Ints = codes + (self.batch.reach.node * width - BLANK)
+        keys[1:] += np.arange(1, len(codes))[:, None] * (self.batch.nodes * width)
+        return keys
+
+    def groups(self) -> Groups:
+        keys = self.keys(self.codes(), self.width)
+        if self.slots * self.width > 2 * keys.size:
+            return self.sorted_groups(keys, np.arange(keys.shape[1]))
+        tables = self.batch.tally(keys, self.slots * self.width, slice(None))
+        present = np.flatnonzero(self.batch.size(tables) > 0)
+        return self._groups(present, tables.take(present, axis=1))
+
+    def sorted_groups(self, keys: Ints, at: Ints) -> Groups:
+        """Groups for the cells at some rows, when most possible keys do not occur."""
+        bits = len(self.batch.reach.rows).bit_length()
+        packed = (keys << bits | at).ravel()
+        packed.sort()  # several times faster than argsort
+        keys, at = packed >> bits, packed & ((1 << bits) - 1)
+        starts = run_starts(keys)
+        group = np.zeros(len(keys), np.intp)
+        group[starts[1:]] = 1
+        return self._groups(keys[starts], self.batch.tally(group.cumsum(), len(starts), at))
+
+    def _groups(self, keys: Ints, tables: Floats) -> Groups:
+        slot = keys // self.width
+        return Groups(slot, keys - slot * self.width + BLANK, tables)
+
+    def without_blanks(self, groups: Groups) -> tuple[Groups, Floats]:
+        """The groups of real values, and the table of blanks in each slot."""
+        is_blank, blanks = groups.code == BLANK, np.zeros_like(self.total)
+        if not is_blank.any():
+            return groups, blanks
+        blanks[:, groups.slot[is_blank]] = groups.tables[:, is_blank]
+        return groups[np.flatnonzero(~is_blank)], blanks

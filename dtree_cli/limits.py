@@ -1,0 +1,17 @@
+"""The sizes past which dtree refuses at once, rather than run out of memory later."""
+
+from dtree_cli.errors import DataError, Message
+
+LIMITS = {
+    "file": 2_000_000_000,
+    "unpacked": 1_000_000_000,
+    "rows": 20_000_000,
+    "columns": 16_384,
+    "cells": 400_000_000,
+    "classes": 1_000,
+}
+
+
+def check_limit(what: str, size: int) -> None:
+    if size > LIMITS[what]:
+        raise DataError("error.limit", what=Message(f"limit.{what}", size=size), most=LIMITS[what])

@@ -1,0 +1,58 @@
+"""A fitted model: the tree, how it was grown, and where its data is. It holds no rows."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from dtree_cli.model.method import Method, Task
+from dtree_cli.model.schema import Attribute, Reading, Roles, SkipReason
+from dtree_cli.model.scores import Evaluation, Subtree
+from dtree_cli.model.tree import Node, nodes
+
+
+@dataclass(frozen=True)
+class DataFile:
+    path: str | None  # from the model's folder, with forward slashes; None for standard input
+    name: str
+    rows: int
+    fingerprint: str
+    test_size: float | None = None  # the share of the rows that was held out
+
+    def location(self, model_path: Path) -> Path | None:
+        if self.path is None:
+            return None
+        return Path(os.path.normpath(model_path.resolve().parent / self.path))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    data: DataFile
+    reading: Reading
+    roles: Roles
+    method: Method
+    target: Attribute
+    classes: list[str]  # empty in regression
+    attributes: list[Attribute]
+    skipped: dict[str, SkipReason]
+    evaluations: list[Evaluation]
+    subtrees: list[Subtree]
+    root: Node
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.method.regression else "classification"
+
+    def answer(self, node: Node) -> str | float:
+        return self.classes[node.majority] if self.classes else node.mean
+
+    def tested(self) -> list[Attribute]:
+        names = {node.split.attribute for node in nodes(self.root) if node.split}
+        return [attribute for attribute in self.attributes if attribute.name in names]
+
+    def categories(self) -> dict[str, list[str]]:
+        """For each attribute, the values that the tree names."""
+        found: dict[str, dict[str, None]] = {}
+        for split in (node.split for node in nodes(self.root) if node.split):
+            for group in split.groups:
+                found.setdefault(split.attribute, {}).update(dict.fromkeys(group))
+        return {name: list(values) for name, values in found.items()}

@@ -1,0 +1,48 @@
+"""How values are spelled and compared, everywhere."""
+
+import re
+import unicodedata
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import pairwise
+
+EPOCH = datetime(1970, 1, 1)
+INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+POINT_ZERO = re.compile(r"^(-?\d+)[.,]0{1,2}$")
+
+
+def tidy(text: str) -> str:
+    """The spelling to show: without stray spaces, and with composed accents."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    lines = (" ".join(line.split()) for line in text.strip().splitlines())
+    text = "\n".join(lines)
+    # This apostrophe only told a spreadsheet that the rest is not a formula.
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+
+def value_key(text: str) -> str:
+    """Two cells hold the same category when their keys are equal."""
+    return POINT_ZERO.sub(r"\1", " ".join(tidy(text).casefold().split()))
+
+
+def name_key(text: str) -> str:
+    return "".join(tidy(text).casefold().split())
+
+
+def number_text(number: float) -> str:
+    """The shortest decimal that is exactly this number: 2 for 2.0, and 0.00002 for 2e-05."""
+    text = repr(float(number))
+    if "e" in text and 1e-12 < abs(number) < 1e21:
+        text = format(Decimal(text), "f")
+    return text.removesuffix(".0")
+
+
+def date_text(seconds: float) -> str:
+    return (EPOCH + timedelta(seconds=seconds)).isoformat(" ").removesuffix(" 00:00:00")
+
+
+def band_labels(cuts: tuple[float, ...]) -> list[str]:
+    edges = [number_text(cut) for cut in cuts]
+    inner = [f"({low}, {high}]" for low, high in pairwise(edges)]
+    return [f"<= {edges[0]}", *inner, f"> {edges[-1]}"]
