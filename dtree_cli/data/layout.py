@@ -1,0 +1,208 @@
+"""Finding the table among the cells: its densest block, then its header, columns and rows."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtree_cli.data.body import SUMMARY, body_rows
+from dtree_cli.data.grid import Grid
+from dtree_cli.data.likeness import Likeness, is_figure
+from dtree_cli.errors import DataError
+from dtree_cli.model.table import Flags, Ints
+from dtree_cli.model.values import name_key
+
+SEARCH_ROWS = 2_000  # the table starts within so many rows
+WORKINGS = re.compile(r"\b(entrop[iy]|gain|gini|split ?info)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Positions in a grid."""
+
+    header: list[int]  # for each column, the lowest of these rows that has a name gives it
+    columns: list[int]
+    rows: Ints
+
+    def names(self, grid: Grid) -> list[str]:
+        return _names(grid, self.header, self.columns)
+
+
+def _names(grid: Grid, header: Sequence[int], columns: Sequence[int]) -> list[str]:
+    stacked = [grid.row(row, columns) for row in reversed(header)]
+    return [next((row[i] for row in stacked if row[i]), "") for i in range(len(columns))]
+
+
+def whole_grid(grid: Grid, header: bool | None) -> Layout:
+    """The layout when the user or the format has said where the table is."""
+    rows, columns = _used(grid.filled, axis=0), _used(grid.filled, axis=1).tolist()
+    if header is None and len(rows):
+        header = not Likeness(grid, rows[1:], columns).looks_like_data(rows[0])
+    return Layout(rows[:1].tolist(), columns, rows[1:]) if header else Layout([], columns, rows)
+
+
+def find_table(grid: Grid, header: bool | None, expected: Collection[str] = ()) -> Layout:
+    """Where `expected` names are given, a row that holds them is the header."""
+    seed, span = _densest_block(grid)
+    top, first = _find_header(grid, seed, span, header)
+    wanted, everywhere = set(map(name_key, expected)), range(len(grid.columns))
+
+    def matches(names: list[str]) -> list[int]:
+        return [i for i, name in enumerate(names) if name_key(name) in wanted]
+
+    if wanted and header is not False and not matches(_names(grid, top, everywhere)):
+        row = max(
+            _used(grid.filled, axis=0)[:50], key=lambda r: len(matches(grid.row(r, everywhere)))
+        )
+        if found := matches(grid.row(row, everywhere)):
+            top, first, span = [int(row)], row + 1, list(range(found[0], found[-1] + 1))
+            seed = seed[:0]
+
+    below = first + _used(grid.filled[span, first:], axis=0)
+    core = below[below <= seed[-1]] if len(seed) and seed[-1] >= first else below
+    if len(seed) and seed[-1] >= SEARCH_ROWS - 2:
+        core = below
+    columns = _find_columns(grid, top, core, span)
+    rows = first + _used(grid.filled[columns, first:], axis=0)
+    layout = Layout(top, columns, body_rows(grid, top, columns, rows, core))
+    _check_overflow(grid, layout)
+    return layout
+
+
+def _used(filled: Flags, axis: int) -> Ints:
+    return np.flatnonzero(filled.any(axis=axis))
+
+
+def _runs(positions: Ints, numbers: Ints) -> list[Ints]:
+    """The positions, divided wherever their numbers skip."""
+    return np.split(positions, np.flatnonzero(np.diff(numbers) > 1) + 1)
+
+
+def _densest_block(grid: Grid) -> tuple[Ints, list[int]]:
+    """Cut along empty rows and columns until none is left; the rows and columns of the best."""
+    used = _used(grid.filled, axis=0)[:SEARCH_ROWS]
+    # When most rows stand alone, the empty rows are only spacing.
+    spaced = np.count_nonzero(np.diff(grid.lines[used]) > 1) > 0.4 * len(used)
+    blocks = []
+    stack: list[tuple[Ints, Ints]] = [(used, np.arange(len(grid.columns)))]
+    while stack:
+        rows, columns = stack.pop()
+        filled = grid.filled[np.ix_(columns, rows)]
+        rows, columns = rows[filled.any(axis=0)], columns[filled.any(axis=1)]
+        bands, strips = [rows] if spaced else _runs(rows, grid.lines[rows]), _runs(columns, columns)
+        if len(bands) > 1:
+            stack += [(band, columns) for band in bands]
+        elif len(strips) > 1:
+            stack += [(rows, strip) for strip in strips]
+        else:
+            cells, names = filled.sum(), " ".join(grid.row(rows[0], columns[:12].tolist()))
+            weight = cells * (cells / (len(rows) * len(columns))) ** 0.5
+            # A lone column is a list of notes; a block that speaks of entropy is workings.
+            weight /= 4 if len(columns) == 1 or WORKINGS.search(names) else 1
+            blocks.append((weight, rows, columns))
+    enough = 0.75 * max(weight for weight, _, _ in blocks)
+    _, rows, columns = min((b for b in blocks if b[0] >= enough), key=lambda b: (b[1][0], b[2][0]))
+    return rows, columns.tolist()
+
+
+def _find_header(
+    grid: Grid, seed: Ints, span: list[int], header: bool | None
+) -> tuple[list[int], int]:
+    """The header's rows, and the first row after it."""
+    filled = grid.filled[span, : seed[-1] + 1].sum(axis=0)
+    typical = np.sort(filled[seed])[len(seed) // 2]
+    wide: Ints = np.flatnonzero((filled > typical / 2) & (filled >= min(2, len(span))))
+    wide = wide if len(wide) and wide[-1] >= seed[0] else seed
+    at = int(wide.searchsorted(seed[0]))
+    like = Likeness(grid, wide[at + 1 :], span)
+    # The block may be only the longest stretch of a table that has empty rows in it.
+    while at and not like.votes(wide[at]).plainly_header and filled[wide[at - 1]] >= 0.75 * typical:
+        at -= 1
+    top = int(wide[at])
+    if header is False or (header is None and like.looks_like_data(top)):
+        above = top - 1
+        but_first = (
+            above >= 0 and 0 < filled[above] == len(span) - 1 and not grid.filled[span[0], above]
+        )
+        if header is None and but_first and not like.looks_like_data(above):
+            return [above], top  # a header that leaves its index column unnamed
+        while top and filled[top - 1] and like.looks_like_data(top - 1):
+            top -= 1
+        return [], top
+
+    rows = [top - 1, top] if top and filled[top - 1] > 1 and filled[top] < len(span) else [top]
+    later = np.flatnonzero(filled[top + 1 :])[:4] + top + 1
+    for row in later[:-1].tolist():
+        votes, cells = Likeness(grid, wide[wide > row], span).votes(row), grid.row(row, span)
+        upper = grid.row(rows[-1], span)
+        numbered = [cell.strip("()") for cell in cells] == [str(i + 1) for i in range(len(span))]
+        if numbered and (votes.clashes or "(" in cells[0]):
+            return rows, row + 1
+        if votes.agreeing or not votes.plainly_header:
+            break
+        if all(upper) and all(re.fullmatch(r"-?|[(\[].*[)\]]", cell) for cell in cells):
+            return rows, row + 1  # units
+        caption = any(":" in cell or cell.startswith("#") or is_figure(cell) for cell in upper)
+        if all(upper) and not caption and (not all(cells) or votes.clashes < 2):
+            break
+        rows.append(row)
+    return rows, rows[-1] + 1
+
+
+def _find_columns(grid: Grid, header: list[int], core: Ints, span: list[int]) -> list[int]:
+    everywhere = np.arange(len(grid.columns))
+    names = _names(grid, header, everywhere.tolist())
+    filled = grid.filled[:, core[:: len(core) // 50_000 + 1]]
+    count, half = filled.sum(axis=1), max(filled.shape[1] / 2, 1)
+    named = np.array([bool(name) for name in names])
+    real = named | (count >= half) if header else count > 0
+    strips = _runs(everywhere[real], everywhere[real])
+    main = max(strips, key=lambda strip: (count + 1)[np.intersect1d(strip, span)].sum()).tolist()
+
+    # Workings that touch the table: a label or a figure, with little beneath it.
+    while header and len(main) > 2 and count[main[-1]] < half <= count[main].max():
+        name = names[main[-1]]
+        labelled = is_figure(name) and (
+            WORKINGS.search(names[main[-2]]) or SUMMARY.match(names[main[-2]])
+        )
+        if not (WORKINGS.search(name) or (labelled and count[main[-2]] < half)):
+            break
+        main.pop()
+
+    # Beyond an empty column lies more of the table, if it is headed alike and runs as far.
+    columns = set(main)
+    for strip in (strip.tolist() for strip in strips if len(strip) and strip[0] not in columns):
+        own = [names[i] for i in strip]
+        taken = {name_key(names[i]) for i in columns}
+        headed = all(
+            n and not (is_figure(n) or WORKINGS.search(n) or name_key(n) in taken) for n in own
+        )
+        reaches = filled[strip, -(filled.shape[1] // 4 + 1) :].any() or not len(core)
+        full = not header and filled[strip].any(axis=0).mean() > 0.9
+        if (headed and reaches) or full:
+            columns.update(strip)
+    inside = range(min(columns, default=0), max(columns, default=-1) + 1)
+    return [i for i in inside if i in columns or (count[i] and not real[i])]
+
+
+def _check_overflow(grid: Grid, layout: Layout) -> None:
+    """A stray separator pushes the rest of its row one column to the right."""
+    if not layout.columns or not len(layout.rows):
+        return
+    last, rows = layout.columns[-1], layout.rows
+    spilled = np.zeros(len(rows), bool)
+    if layout.header and layout.header[-1] < len(grid.fields):
+        spilled = grid.filled[grid.fields[layout.header[-1]] :].sum(axis=0)[rows] > 0
+    elif grid.fields:
+        widths = [grid.fields[row] for row in rows[: len(grid.fields)] if row < len(grid.fields)]
+        usual = max(set(widths), key=widths.count, default=last + 1)
+        spilled = grid.filled[usual:].sum(axis=0)[rows] > 0
+    if last + 1 < len(grid.columns) and len(beside := np.flatnonzero(grid.filled[last + 1, rows])):
+        like = Likeness(grid, rows, [last])
+        for i in beside[:100].tolist():
+            own, extra = (like.words[0][name_key(c)] for c in grid.row(rows[i], [last, last + 1]))
+            spilled[i] |= own < 2 <= extra
+    if spilled.any():
+        line = int(grid.lines[rows[spilled.argmax()]])
+        raise DataError("error.long-row", name=grid.origin.name, line=line)

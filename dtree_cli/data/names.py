@@ -1,0 +1,62 @@
+"""Matching the names that users type to the names in a file."""
+
+from collections.abc import Iterable, Sequence
+
+from dtree_cli.errors import DataError, Message, UsageError
+from dtree_cli.model.values import name_key
+
+
+def position(name: str, names: Sequence[str]) -> int | None:
+    if name in names:
+        return names.index(name)
+    wanted = name_key(name)
+    return next((i for i, other in enumerate(names) if name_key(other) == wanted), None)
+
+
+def find_column(name: str, names: Sequence[str]) -> int:
+    """By name, or else by number from 1."""
+    found = position(name, names)
+    if found is None and name.isdecimal() and 1 <= int(name) <= len(names):
+        return int(name) - 1
+    if found is None:
+        raise unknown("error.unknown-column", name, names)
+    return found
+
+
+def find_columns(given: Iterable[str], names: Sequence[str]) -> set[int]:
+    """Each entry is a name, or several with commas between."""
+    return {
+        find_column(name.strip(), names)
+        for entry in given
+        for name in ([entry] if position(entry, names) is not None else entry.split(","))
+    }
+
+
+def unknown(key: str, name: str, names: Sequence[str]) -> DataError:
+    return DataError(key, name=name, hint=nearest(name, names), names=names)
+
+
+def nearest(name: str, names: Sequence[str]) -> Message | str:
+    from difflib import get_close_matches
+
+    by_key = {name_key(other): other for other in names}
+    close = get_close_matches(name_key(name), by_key, n=1)
+    return Message("error.nearest", name=by_key[close[0]]) if close else ""
+
+
+def parse_cut(text: str) -> tuple[str, tuple[float, ...]]:
+    """GPA=2.75,3.5; or with decimal commas, GPA=2,75;3,5."""
+    name, _, edges = text.rpartition("=")
+    parts = edges.replace(",", ".").split(";") if ";" in edges else edges.split(",")
+    try:
+        cuts = tuple(float(part) for part in parts if part.strip())
+    except ValueError:
+        cuts = ()
+    if (
+        not name
+        or not cuts
+        or list(cuts) != sorted(set(cuts))
+        or not all(abs(c) < 1e300 for c in cuts)
+    ):
+        raise UsageError("error.cut", text=text)
+    return name.strip(), cuts
