@@ -1,0 +1,138 @@
+"""From a data file to a model, and from a saved model back to its data."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from dtree_cli.cli.options import EvaluationOptions
+from dtree_cli.cli.screen import Report
+from dtree_cli.data.query import conform, read_for
+from dtree_cli.data.source import Source
+from dtree_cli.data.training import Training, load_training
+from dtree_cli.engine import sampling
+from dtree_cli.engine.learn import FOLDS, cross_validate, learn, measure
+from dtree_cli.errors import DataError, Message, UsageError
+from dtree_cli.model.method import ENOUGH_ROWS, choose_method, implied_task
+from dtree_cli.model.model import DataFile, Model
+from dtree_cli.model.schema import Reading, Roles
+from dtree_cli.model.scores import Evaluation
+from dtree_cli.model.table import Table
+
+ALWAYS_VALIDATED_UP_TO = 10_000
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    training: Training
+    table: Table  # the rows that the tree was grown on
+
+
+def fit_file(
+    path: Path,
+    reading: Reading,
+    roles: Roles,
+    asked: dict[str, Any],
+    checks: EvaluationOptions,
+    report: Report,
+) -> Fitted:
+    if checks.test_size and (checks.test or checks.test_sheet):
+        raise UsageError(
+            "error.clash", one="--test-size", other="--test" if checks.test else "--test-sheet"
+        )
+    if roles.task:
+        choose_method(asked, roles.task, 0)  # a clash needs no data to be seen
+    test_source = Source.at(checks.test or path) if checks.test or checks.test_sheet else None
+    report(Message("progress.reading"))
+    training = load_training(Source.at(path), reading, roles, implied_task(asked))
+    rows = training.table.rows
+    method = choose_method(asked, training.task, rows)
+    if checks.test_size and rows < 2:
+        raise DataError("error.too-few", option="--test-size", n=rows)
+    table, held = _divided(training.table, checks.test_size, method.seed)
+    if checks.cv and checks.cv > table.rows:
+        raise DataError("error.too-few", option=f"--cv {checks.cv}", n=table.rows)
+
+    learned = learn(
+        table, method, lambda depth, n: report(Message("progress.growing", depth=depth, n=n))
+    )
+    classes, root = list(table.target.labels), learned.root
+    evaluations = [Evaluation("training", measure(root, classes, table, method))]
+    evaluations += [learned.tuning] if learned.tuning else []
+    if checks.cv or (
+        not learned.tuning and ENOUGH_ROWS <= rows <= ALWAYS_VALIDATED_UP_TO and table.rows > 1
+    ):
+        folds = checks.cv or min(FOLDS, table.rows)
+        evaluations.append(
+            cross_validate(
+                table,
+                method,
+                folds,
+                lambda fold: report(Message("progress.fold", fold=fold, n=folds)),
+            )
+        )
+    model = Model(
+        DataFile(None, training.origin.name, rows, training.table.fingerprint(), checks.test_size),
+        replace(reading, sheet=training.origin.sheet),
+        roles,
+        method,
+        training.target,
+        classes,
+        training.attributes,
+        training.skipped,
+        evaluations,
+        learned.subtrees,
+        root,
+    )
+    if test_source:
+        held = _test_table(
+            model, test_source, replace(reading, sheet=checks.test_sheet, range=None)
+        )
+    if held:
+        evaluations.append(Evaluation("test", measure(root, classes, held, method)))
+    return Fitted(model, training, table)
+
+
+def _divided(table: Table, share: float | None, seed: int) -> tuple[Table, Table | None]:
+    if not share:
+        return table, None
+    held = sampling.held_out(table.target, share, seed)
+    return table.take(sampling.others(held, table.rows)), table.take(held)
+
+
+def _test_table(model: Model, source: Source, reading: Reading) -> Table:
+    query = conform(model, read_for(model, source, reading), reading)
+    if not query.labelled:
+        raise DataError("error.test-target", file=source.name, name=model.target.name)
+    return query.table
+
+
+def located(model: Model, data: Path, model_path: Path) -> Model:
+    """With the way from the model's folder to the data, so that both can move together."""
+    if not data.is_file():
+        return model
+    try:
+        path = Path(os.path.relpath(data.resolve(), model_path.resolve().parent))
+    except ValueError:  # on another Windows drive
+        path = data.resolve()
+    return replace(model, data=replace(model.data, path=path.as_posix()))
+
+
+def data_path(model: Model, model_path: Path) -> Path:
+    if not (path := model.data.location(model_path)):
+        raise DataError("error.data-piped")
+    if not path.is_file():
+        raise DataError("error.data-moved", path=path)
+    return path
+
+
+def reloaded(model: Model, path: Path) -> Fitted:
+    source = Source.at(path)
+    reading = model.reading if source.is_workbook else replace(model.reading, sheet=None)
+    training = load_training(source, reading, replace(model.roles, task=model.task), None)
+    if training.table.fingerprint() != model.data.fingerprint:
+        raise DataError("error.data-changed", name=source.name)
+    return Fitted(
+        model, training, _divided(training.table, model.data.test_size, model.method.seed)[0]
+    )

@@ -1,0 +1,199 @@
+"""A step's figures as the coursework table, and as arithmetic with the numbers filled in."""
+
+from dtree_cli.explain import formulas
+from dtree_cli.explain.document import Tabular
+from dtree_cli.explain.expression import Equation, Expression, Number, exact, figure, over, total
+from dtree_cli.explain.phrases import Phrases
+from dtree_cli.explain.steps import Candidate, Group, Step, Trial
+from dtree_cli.model.tree import Turn
+
+SIDE_CLASSES = 4  # with more classes, a list of cuts gives only the rows on each side
+
+
+class Working:
+    def __init__(self, step: Step, say: Phrases) -> None:
+        self.step, self.say, self.words, self.method = step, say, say.words, step.method
+        counts = step.total.node.counts
+        # With many classes, those that are not at the node would be most of the table.
+        self.classes = [k for k, count in enumerate(counts) if count > 1e-9 or len(counts) <= 3]
+
+    def score_columns(self) -> list[str]:
+        method = self.method
+        names = ["weighted", "gain"] + ["penalty"] * method.penalty
+        return names + (["split-info", "ratio"] if method.by_ratio else ["net"] * method.penalty)
+
+    def title(self, column: str) -> str:
+        return self.words(f"gain.{self.method.criterion}" if column == "gain" else f"head.{column}")
+
+    def scores(self, candidate: Candidate) -> dict[str, float]:
+        division = candidate.division
+        figures = {
+            "weighted": division.weighted, "gain": division.gain, "penalty": candidate.penalty,
+            "split-info": division.split_info, "ratio": candidate.score, "net": candidate.score,
+        }  # fmt: skip
+        return {name: figures[name] for name in self.score_columns()}
+
+    def remark(self, candidate: Candidate) -> str:
+        if candidate.leading:
+            return self.words("mark.best" if candidate is self.step.winner else "mark.tie")
+        return self.words("mark.barred") if self.barred(candidate) else ""
+
+    def barred(self, candidate: Candidate) -> bool:
+        """It gains something, but less than the average."""
+        return self.step.average is not None and not candidate.eligible and candidate.score > 1e-6
+
+    def tables(self, candidates: list[Candidate]) -> list[Tabular]:
+        """One table; or counts and scores apart, where there are too many scores for one."""
+        words, columns = self.words, self.score_columns()
+        beside = columns if len(columns) <= 2 else []
+        counted = [self.say.model.classes[k] for k in self.classes] or [words("head.mean")]
+        header = [words("head.attribute"), words("head.value"), words("head.cases"), *counted]
+        header += [self.say.impurity, *map(self.title, beside), ""]
+        after = [""] * (len(beside) + 1)
+        rows = [[words("head.total"), "", *self._figures(self.step.total), *after]]
+        table, ranking = Tabular(header, rows, 2, 1, {0: "group"}), []
+        for candidate in candidates:
+            division, scores = (
+                candidate.division,
+                map(words.figure, self.scores(candidate).values()),
+            )
+            ranking.append([candidate.attribute, *scores, self.remark(candidate)])
+            table.marks[len(rows)] = "best" if candidate is self.step.winner else "group"
+            own = self._figures(division.known) if division.known else [""] * (len(counted) + 2)
+            label = words("head.known") if division.known else ""
+            rows.append([candidate.attribute, label, *own, *(ranking[-1][1:] if beside else after)])
+            for branch, group in enumerate(division.branches):
+                rows.append(
+                    [
+                        "",
+                        self.say.branch(Turn(division.split, branch)),
+                        *self._figures(group),
+                        *after,
+                    ]
+                )
+        if beside or not candidates:
+            return [table]
+        scored = Tabular([words("head.attribute"), *map(self.title, columns), ""], ranking, 1, 1)
+        scored.marks.update({i: "best" for i, c in enumerate(candidates) if c is self.step.winner})
+        return [Tabular(header[:-1], [row[:-1] for row in rows], 2, 0, table.marks), scored]
+
+    def _figures(self, group: Group) -> list[str]:
+        node, words = group.node, self.words
+        middle = [words.count(node.counts[k]) for k in self.classes] or [words.figure(node.mean)]
+        return [words.count(node.rows), *middle, words.figure(node.impurity)]
+
+    def impurity(self, subject: str, group: Group) -> list[Equation]:
+        node, criterion = group.node, self.method.criterion
+        name, rows, result = (
+            f"{self.say.impurity}({subject})",
+            Number(node.rows),
+            figure(node.impurity),
+        )
+        if node.counts:
+            counts = [Number(node.counts[k]) for k in self.classes]
+            counts = counts if len(counts) <= 3 else [n for n in counts if n.value > 1e-9]
+            return [Equation(name, formulas.impurity(criterion, counts, rows), result)]
+        mean, values = figure(node.mean), [exact(y) for y in group.targets]
+        added = total(values) if values else figure(node.mean * node.rows)
+        squares = formulas.squares(values, mean) if values else figure(node.risk)
+        return [
+            Equation(f"{self.words('head.mean')}({subject})", over(added, rows), mean),
+            Equation(name, formulas.spread(criterion, squares, rows), result),
+        ]
+
+    def equations(self, candidate: Candidate) -> list[Equation]:
+        division, name, found = candidate.division, candidate.attribute, []
+        if division.known:
+            found += self.impurity(self.words("is-not-blank", name=name), division.known)
+        for branch, group in enumerate(division.branches):
+            subject = self.say.turn(Turn(division.split, branch))
+            found += self.impurity(
+                subject[1:-1]
+                if division.split.blank == branch
+                and subject.startswith("(")
+                and subject.endswith(")")
+                else subject,
+                group,
+            )
+        scores = {column: figure(value) for column, value in self.scores(candidate).items()}
+        known = division.known.node if division.known else None
+        expressions = score_expressions(
+            candidate,
+            scores,
+            (Number(self.step.total.node.rows), figure(self.step.total.node.impurity)),
+            (Number(known.rows), figure(known.impurity)) if known else None,
+            [(Number(g.node.rows), figure(g.node.impurity)) for g in division.branches],
+            self.method.c45,
+        )
+        for column, expression in expressions.items():
+            title = self.say.impurity if column == "weighted" else self.title(column)
+            if column != "penalty" or candidate.penalty:
+                found.append(Equation(f"{title}({name})", expression, scores[column]))
+        return found
+
+    def trials(self, candidate: Candidate, trials: list[Trial]) -> Tabular:
+        words, say, total_node = self.words, self.say, self.step.total.node
+        base = candidate.division.known.node if candidate.division.known else total_node
+        by_class = 0 < len(self.classes) <= SIDE_CLASSES
+        legend = (
+            " / ".join(say.model.classes[k] for k in self.classes)
+            if by_class
+            else words("head.rows")
+        )
+        rows = []
+        for trial in trials:
+            sides = [
+                " / ".join(words.count(side[k]) for k in self.classes)
+                if by_class
+                else words.count(sum(side))
+                for side in trial.sides
+            ]
+            weighted = base.impurity - trial.gain * total_node.rows / base.rows
+            figures = weighted if weighted > 1e-12 * base.impurity else 0.0, trial.gain
+            label = say.branch(Turn(trial.split, 0), None)
+            rows.append(
+                [label, *sides, *map(words.figure, figures), words("mark.best") * trial.best]
+            )
+        sides = [words("head.first-side", legend=legend), words("head.second-side")]
+        header = [candidate.attribute, *sides, self.title("weighted"), self.title("gain"), ""]
+        return Tabular(header, rows, 1, 1, {i: "best" for i, t in enumerate(trials) if t.best})
+
+
+Sized = tuple[Number, Number]  # rows and impurity
+
+
+def score_expressions(
+    candidate: Candidate,
+    scores: dict[str, Number],
+    whole: Sized,
+    known: Sized | None,
+    branches: list[Sized],
+    c45: bool,
+) -> dict[str, Expression]:
+    """The expression for each of the `scores`, from the figures before it."""
+    rows, (base_rows, before) = whole[0], known or whole
+    sizes = [size for size, _ in branches]
+    blanks = [
+        Number(rows.value - base_rows.value, name=rows.name and f"({rows.name}-{base_rows.name})")
+    ]
+    choices: Expression = Number(max(candidate.choices, 1))
+    if not candidate.ordered:
+        choices = (
+            formulas.subsets(Number(candidate.choices))
+            if candidate.choices and not c45
+            else Number(1)
+        )
+    net = formulas.score(
+        scores["gain"],
+        scores.get("penalty") if candidate.penalty else None,
+        scores.get("split-info"),
+    )
+    found = {
+        "weighted": formulas.weighted(sizes, [impurity for _, impurity in branches], base_rows),
+        "gain": formulas.gain(before, scores["weighted"], over(base_rows, rows) if known else None),
+        "penalty": formulas.penalty(choices, rows),
+        "split-info": formulas.entropy(sizes + blanks * bool(known), rows),
+        "ratio": net,
+        "net": net,
+    }
+    return {name: found[name] for name in scores}
