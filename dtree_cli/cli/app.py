@@ -60,4 +60,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # On Windows the arguments would otherwise be expanded as file patterns: Size=L* is a value.
-    app(prog_name="dtree", windows_expand_args=False)
+    try:
+        app(prog_name="dtree", windows_expand_args=False)
+    finally:
+        gc.freeze()  # nor need they be looked over on the way out

@@ -47,9 +47,8 @@ def predict(
       dtree predict new.csv -o predicted.xlsx
       dtree predict Outlook=Sunny Humidity=High --why
     """
-    from dtree_cli.data.query import conform, read_for
+    from dtree_cli.data.query import conform
     from dtree_cli.data.records import Records
-    from dtree_cli.data.source import Source
     from dtree_cli.explain.answers import Answers
     from dtree_cli.explain.phrases import Phrases
     from dtree_cli.files import check_output
@@ -67,7 +66,13 @@ def predict(
         check_output(output, [path, model, fitted.data.location(model)])
 
     with screen.progress():
-        records = read_for(fitted, Source.at(path), options) if path else Records.typed_in(rows)
+        if path:
+            from dtree_cli.data.loading import read_for
+            from dtree_cli.data.source import Source
+
+            records = read_for(fitted, Source.at(path), options)
+        else:
+            records = Records.typed_in(rows)
         answers = Answers(conform(fitted, records, options), Phrases(fitted, screen.words))
         added = predictions.added_columns(answers, proba, why)
         if output:

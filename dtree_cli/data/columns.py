@@ -13,7 +13,7 @@ from dtree_cli.data.records import Records
 from dtree_cli.errors import DataError, Message
 from dtree_cli.model.schema import Attribute, DateOrder, Kind, Reading
 from dtree_cli.model.table import BLANK, Column, Flags, Floats, Ints
-from dtree_cli.model.values import band_labels, tidy, value_key
+from dtree_cli.model.values import band_labels, number_text, tidy, value_key
 
 LARGEST = 1e150  # the square of a larger number would overflow
 SAMPLE = 500
@@ -270,3 +270,10 @@ def banded(typed: Typed, cuts: tuple[float, ...]) -> Typed:
     band = np.append(np.searchsorted(cuts, column.numbers), BLANK).astype(np.int32)
     bands = Column(column.name, band[column.codes], labels=band_labels(cuts), banded=True)
     return Typed(replace(typed.attribute, cuts=cuts), bands.take(slice(None)), typed.strays)
+
+
+def class_codes(typed: Typed) -> Typed:
+    """Numbers as classes, spelled 0 and 1 whether the file has 0.0 or 0."""
+    column = typed.column
+    labels = [number_text(number) for number in column.numbers.tolist()]
+    return replace(typed, column=Column(column.name, column.codes, labels=labels).take(slice(None)))

@@ -44,6 +44,9 @@ def read_delimited(source: Source, encoding: str, reading: Reading, names: Colle
     columns = _with_bulk(file, rows, reading) if bulk else None
     if columns is None:
         columns = [Cells.of(cells) for cells in columns_of(file.rows())]
+    written = "".join("".join(cells.texts) for cells in columns)
+    if broken := "\n" in written or "\r" in written:
+        file.check_quotes()
     height = len(columns[0]) if columns else 0
     return Grid(
         Origin(source.name, delimiter=delimiter, encoding=encoding),
@@ -51,7 +54,7 @@ def read_delimited(source: Source, encoding: str, reading: Reading, names: Colle
         np.arange(1, height + 1),
         range(1, len(columns) + 1),
         fields=[len(row) for row in rows],
-        raw_lines=partial(file.raw_lines, height),
+        raw_lines=None if broken or delimiter == " " else partial(source.text, encoding),
     )
 
 
@@ -87,11 +90,9 @@ class _File:
     def rows(self, most: int | None = None) -> list[list[str]]:
         with self.source.text(self.encoding) as text:
             rows = list(islice(_reader(text, self.delimiter), most or LIMITS["rows"] + 1))
-        if not most:
-            self._check_quotes()
         return [[], *rows[1:]] if self.hinted else rows
 
-    def _check_quotes(self) -> None:
+    def check_quotes(self) -> None:
         """A quote that is never closed would swallow the rows after it."""
         with self.source.text(self.encoding) as text:
             reader = _reader(text, self.delimiter, strict=True)
@@ -105,11 +106,6 @@ class _File:
                         raise DataError(
                             "error.open-quote", name=self.source.name, line=start
                         ) from None
-
-    def raw_lines(self, height: int) -> list[str] | None:
-        with self.source.text(self.encoding) as text:
-            lines = text.read().removesuffix("\n").split("\n")
-        return lines if len(lines) == height else None
 
     def frame(self, width: int, mark: str, native: Collection[int]) -> "pd.DataFrame":
         import pandas as pd
@@ -158,11 +154,11 @@ def _with_bulk(file: _File, rows: list[list[str]], reading: Reading) -> list[Cel
     def typed(i: int) -> Cells:
         return _joined(Cells.of(head[i]), _cells(texts()[i]))
 
-    columns = []
+    # Each of pandas' columns is let go as soon as it has been copied.
+    columns, tails = [], [series for _, series in frame.items()][::-1]
+    del frame
     for i in range(width):
-        cells = _joined(Cells.of(head[i]), _cells(frame.pop(frame.columns[0])))
-        if any("\n" in text or "\r" in text for text in cells.texts):
-            file._check_quotes()
+        cells = _joined(Cells.of(head[i]), _cells(tails.pop()))
         if i in settled | whole:
             cells = _parse_plain(cells, mark)
             numbers = cells.numbers

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
+from typing import TextIO
 
 import numpy as np
 
@@ -30,10 +31,10 @@ class Cells:
     @classmethod
     def of(cls, cells: Sequence[object], spell: Callable[[object], str] = str) -> "Cells":
         numbers = None
-        if {float, int} & set(map(type, cells)):
-            mixed = np.array(cells, object)
-            kinds = np.array(list(map(type, cells)), object)
-            is_number = (kinds == np.array(float)) | (kinds == np.array(int))
+        numeric = {float, int}
+        if not numeric.isdisjoint(map(type, cells)):
+            mixed = np.fromiter(cells, object, len(cells))
+            is_number = np.fromiter(map(numeric.__contains__, map(type, cells)), bool, len(cells))
             numbers = np.where(is_number, mixed, np.nan).astype(float)
             cells = np.where(is_number, "", mixed).tolist()
         code = {cell: i - 1 for i, cell in enumerate(dict.fromkeys(["", *cells]))}
@@ -57,11 +58,14 @@ class Cells:
 
     @property
     def is_number(self) -> Flags:
-        return np.zeros(len(self), bool) if self.numbers is None else ~np.isnan(self.numbers)
+        return np.zeros(len(self), bool) if self.numbers is None else self.numbers == self.numbers
 
     @property
     def filled(self) -> Flags:
-        return (self.codes >= 0) ^ self.where(list(map(str.isspace, self.texts))) | self.is_number
+        filled = self.codes >= 0
+        if any(spaces := list(map(str.isspace, self.texts))):
+            filled &= ~self.where(spaces)
+        return filled if self.numbers is None else np.logical_or(filled, self.is_number, out=filled)
 
     def take(self, rows: Ints) -> "Cells":
         """These rows, and only their texts, in order of first appearance."""
@@ -123,7 +127,7 @@ class Grid:
     merges: Sequence[Area] = ()
     fields: Sequence[int] = ()  # how many fields each of a text file's first rows has
     declared: dict[int, Kind] = field(default_factory=dict)  # types, from ARFF
-    raw_lines: Callable[[], list[str] | None] | None = None  # a text file's rows as they stand
+    raw_lines: Callable[[], TextIO] | None = None  # opens a text file whose lines are its rows
 
     @cached_property
     def filled(self) -> Flags:

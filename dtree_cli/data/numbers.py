@@ -41,6 +41,7 @@ _WRITTEN = {
     )
     for mark, group in ((".", ","), (",", "."))
 }
+_SIMPLE = re.compile(r"-?[0-9]{1,20}(\.([0-9]{1,2}|[0-9]{4,30}))?")
 # A number without one of these is on another scale, not just missing its unit.
 SCALES = {"%", "k", "m", "rb", "ribu", "jt", "juta", "miliar", "milyar", "million", "thousand"}
 
@@ -73,6 +74,10 @@ class Numeral(NamedTuple):
 
 
 def numeral(text: str) -> Numeral | None:
+    if _SIMPLE.fullmatch(text):  # the usual case, at a third of the cost
+        return Numeral(
+            text.lstrip("-"), "." if "." in text else ".,", text[0] == "-", "", "", False
+        )
     text = text.strip().removeprefix("'")
     found = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not found or not (marks := marks_of(found["digits"])):

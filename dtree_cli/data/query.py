@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dtree_cli.data.columns import RawColumn, Reader, Typed, banded
+from dtree_cli.data.columns import RawColumn, Reader, Typed, banded, class_codes
 from dtree_cli.data.names import nearest, position
-from dtree_cli.data.records import Records, read_records
-from dtree_cli.data.source import Source
-from dtree_cli.data.training import class_codes
+from dtree_cli.data.records import Records
 from dtree_cli.errors import DataError
 from dtree_cli.model.model import Model
 from dtree_cli.model.schema import Attribute, Reading
 from dtree_cli.model.table import BLANK, Column, Ints, Table
-from dtree_cli.model.values import name_key, value_key
+from dtree_cli.model.values import value_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +33,6 @@ class Query:
         if not origin.delimiter:
             return "."
         return reader.reading.decimal or reader.mark or ("," if origin.delimiter == ";" else ".")
-
-
-def read_for(model: Model, source: Source, reading: Reading) -> Records:
-    names = [attribute.name for attribute in model.tested()] or [model.target.name]
-    if reading.header is None and all(name.startswith("Column ") for name in names):
-        # Training had no header. A row or two cannot show whether this file has one.
-        records = read_records(source, replace(reading, header=False), names)
-        first_row = {name_key(cells.text(0)) for cells in records.columns}
-        if len(records.lines) < 4 and first_row.isdisjoint(map(name_key, names)):
-            return records
-    return read_records(source, reading, names)
 
 
 def conform(model: Model, records: Records, reading: Reading) -> Query:

@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dtree_cli.data.columns import RawColumn, Reader, Typed, banded
+from dtree_cli.data.columns import RawColumn, Reader, Typed, banded, class_codes
 from dtree_cli.data.grid import Origin
 from dtree_cli.data.identifiers import identifies, named_as_identifier, words_identify
+from dtree_cli.data.loading import read_records, spans
 from dtree_cli.data.names import find_column, find_columns, parse_cut
-from dtree_cli.data.records import Records, read_records, spans
+from dtree_cli.data.records import Records
 from dtree_cli.data.source import Source
 from dtree_cli.errors import DataError, Message, UsageError
 from dtree_cli.limits import check_limit
 from dtree_cli.model.method import Task
 from dtree_cli.model.schema import Attribute, Kind, Reading, Roles, SkipReason
-from dtree_cli.model.table import BLANK, Column, Ints, Table
-from dtree_cli.model.values import number_text
+from dtree_cli.model.table import BLANK, Ints, Table
 from dtree_cli.threads import each
 
 MOST_CLASS_CODES = 10
@@ -141,13 +141,6 @@ def _target(
         typed = raw.categories() if typed.attribute.unit else class_codes(typed)
     check_limit("classes", typed.column.size)
     return typed
-
-
-def class_codes(typed: Typed) -> Typed:
-    """Numbers as classes, spelled 0 and 1 whether the file has 0.0 or 0."""
-    column = typed.column
-    labels = [number_text(number) for number in column.numbers.tolist()]
-    return replace(typed, column=Column(column.name, column.codes, labels=labels).take(slice(None)))
 
 
 def _attribute(

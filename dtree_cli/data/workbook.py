@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -87,11 +87,8 @@ class Workbook:
             markup.merges += [(r + 1, c + 1, y + 1, x + 1) for (r, c), (y, x) in ranges]
         if sheet.start is None:
             return {}, []
-        rows: Rows = {
-            line: row
-            for line, row in enumerate(sheet.iter_rows(preserve_errors=True), 1)
-            if row.count("") < len(row)
-        }
+        found: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        rows = {line: row for line, row in enumerate(found, 1) if row.count("") < len(row)}
         return rows, [sheet.start[1] + 1 + i for i in range(sheet.width)]
 
     def _scattered(self, name: str) -> tuple[Rows, list[int]]:

@@ -1,12 +1,14 @@
 """Filling count tables for many nodes and columns at once.
 
 A *slot* is one column at one node. Arrays over slots run through the nodes for the first column,
-then for the next.
+then for the next. Tables of whole rows stay integers until they have been summed, because NumPy
+keeps a running sum of integers ten times as fast.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from dtree_cli.model.routing import Reach
 from dtree_cli.model.table import BLANK, Column, Floats, Ints, Table
 from dtree_cli.model.tree import Node
 
+CACHED_CELLS = 1 << 16
 ROUNDING = 1e-11  # gains closer than this are equal
 C45_ROUNDING = 1e-6  # J48's own allowance, for gains and for fractional sizes
 
@@ -63,7 +66,13 @@ class Batch:
         else:
             self.height = table.target.size
             self.classes = table.target.codes[reach.rows].astype(np.intp)
-        self.total = self.tally(reach.node, self.nodes, slice(None))
+        self.cells_at_once = 4 * CACHED_CELLS // max(self.height, 2)
+        self.total = self.tally(reach.node, self.nodes, slice(None)).astype(float)
+
+    @cached_property
+    def bins(self) -> Ints:
+        """Column by row. A row's bins lie together, so this is one read of memory for each row."""
+        return np.ascontiguousarray(self.table.bins.take(self.reach.rows, axis=0).T)
 
     def size(self, tables: Floats) -> Floats:
         rows: Floats = tables[0] if self.method.regression else tables.sum(axis=0)
@@ -71,7 +80,26 @@ class Batch:
 
     def tally(self, keys: Ints, count: int, at: Ints | slice) -> Floats:
         """A table for each key. Along its last axis, `keys` belongs to the rows `at`."""
+        return self._count(self._by_class(keys, count, at), count, at)
 
+    def tally_columns(self, codes: Ints, width: int) -> Floats:
+        """A table for each slot and code, from codes that run column by row."""
+        # A few columns at a time, so that their keys stay in the processor's cache.
+        at_once = min(max(CACHED_CELLS // codes.shape[1], 1), len(codes))
+        each, everyone = self.nodes * width, slice(None)
+        start = self._by_class(self.starts(at_once, width), at_once * each, everyone)
+        chunks = (codes[first : first + at_once] for first in range(0, len(codes), at_once))
+        tables = [self._count(c + start[: len(c)], at_once * each, everyone) for c in chunks]
+        return np.concatenate(tables, axis=1)[:, : len(codes) * each]
+
+    def starts(self, columns: int, width: int) -> Ints:
+        """Column by row: the first key of each cell's slot, when a slot has `width` keys."""
+        return (self.reach.node + np.arange(columns)[:, None] * self.nodes) * width
+
+    def _by_class(self, keys: Ints, count: int, at: Ints | slice) -> Ints:
+        return keys if self.method.regression else keys + self.classes[at] * count
+
+    def _count(self, keys: Ints, count: int, at: Ints | slice) -> Floats:
         def spread(values: Floats) -> Floats:
             return np.broadcast_to(values[at], keys.shape).ravel()
 
@@ -79,8 +107,8 @@ class Batch:
             weights = (None, *map(spread, self.moments))
             return np.array([np.bincount(keys.ravel(), w, count) for w in weights], float)
         weight = None if self.reach.weight is None else spread(self.reach.weight)
-        cells = np.bincount((keys + self.classes[at] * count).ravel(), weight, self.height * count)
-        return cells.astype(float, copy=False).reshape(self.height, count)
+        cells = np.bincount(keys.ravel(), weight, self.height * count)
+        return cast(Floats, cells.reshape(self.height, count))
 
 
 @dataclass(frozen=True)
@@ -103,7 +131,7 @@ class Groups:
         starts, sums = self.starts, self.tables.copy()
         # Taking each slot's total off again keeps its rounding errors out of the next.
         sums[:, starts[1:]] -= np.add.reduceat(self.tables, starts, axis=1)[:, :-1]
-        return np.cumsum(sums, axis=1, out=sums)
+        return np.cumsum(sums, axis=1, out=sums).astype(float, copy=False)
 
 
 def run_starts(values: Ints) -> Ints:
@@ -115,7 +143,7 @@ def run_starts(values: Ints) -> Ints:
 class Block:
     """Some columns of one kind, at the nodes of a batch."""
 
-    def __init__(self, batch: Batch, positions: Sequence[int]) -> None:
+    def __init__(self, batch: Batch, positions: list[int]) -> None:
         self.batch, self.positions = batch, positions
         self.columns = [batch.table.columns[i] for i in positions]
         self.slots = len(positions) * batch.nodes
@@ -126,23 +154,16 @@ class Block:
     def column(self, slot: int) -> Column:
         return self.columns[slot // self.batch.nodes]
 
-    def codes(self) -> Ints:
-        codes = np.empty((len(self.columns), len(self.batch.reach.rows)), np.int32)
-        for column, out in zip(self.columns, codes, strict=True):
-            column.codes.take(self.batch.reach.rows, out=out, mode="clip")
-        return codes
-
-    def keys(self, codes: Ints, width: int) -> Ints:
-        """Each cell's slot and code as one number."""
-        keys: Ints = codes + (self.batch.reach.node * width - BLANK)
-        keys[1:] += np.arange(1, len(codes))[:, None] * (self.batch.nodes * width)
-        return keys
-
     def groups(self) -> Groups:
-        keys = self.keys(self.codes(), self.width)
-        if self.slots * self.width > 2 * keys.size:
-            return self.sorted_groups(keys, np.arange(keys.shape[1]))
-        tables = self.batch.tally(keys, self.slots * self.width, slice(None))
+        batch, rows = self.batch, self.batch.reach.rows
+        if self.width <= 256:  # each value has a bin of its own
+            codes = batch.bins[self.positions]
+        else:
+            codes = np.array([column.codes.take(rows) for column in self.columns]) - BLANK
+        if self.slots * self.width > 2 * codes.size:
+            keys = codes + batch.starts(len(codes), self.width)
+            return self.sorted_groups(keys, np.arange(len(rows)))
+        tables = batch.tally_columns(codes, self.width)
         present = np.flatnonzero(self.batch.size(tables) > 0)
         return self._groups(present, tables.take(present, axis=1))
 

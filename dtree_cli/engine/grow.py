@@ -10,8 +10,9 @@ from dtree_cli.model.method import Method
 from dtree_cli.model.routing import Reach, branches, descend
 from dtree_cli.model.table import Ints, Table
 from dtree_cli.model.tree import Node, Split, Stop
+from dtree_cli.threads import each
 
-BATCH_CELLS = 1 << 17  # rows × classes searched together, unless one node alone has more
+BATCH_CELLS = 1 << 18  # rows × classes searched together, unless one node alone has more
 
 Progress = Callable[[int, int], None]  # the depth reached, and the nodes so far
 
@@ -33,17 +34,12 @@ def grow(
             node.stop = _stop(node, depth, method, least_risk)
         reach = reach.only([not node.stop for node in level])
         level = [node for node in level if not node.stop]
-
-        for nodes, rows in _batches(level, reach, table):
-            _choose_splits(nodes, Batch(table, method, nodes, rows))
-        reach = reach.only([not node.stop for node in level])
-        parents = [node for node in level if node.split]
-        if not parents:
+        batches = list(_batches(level, reach, table))
+        parts = each(lambda batch: _split(*batch, table, method), batches, len(batches) > 3)
+        if not any(children for children, _ in parts):
             return roots
-
-        splits = [node.split for node in parents if node.split]
-        reach = descend(splits, reach, branches(splits, reach, table))
-        level = add_children(parents, splits, reach, table, method)
+        level = [child for children, _ in parts for child in children]
+        reach = Reach.joined([(len(children), rows) for children, rows in parts])
         depth += 1
 
 
@@ -81,13 +77,18 @@ def _batches(level: list[Node], reach: Reach, table: Table) -> Iterator[tuple[li
         start = stop
 
 
-def _choose_splits(nodes: list[Node], batch: Batch) -> None:
-    choice = choose(find_offers(batch))
+def _split(
+    nodes: list[Node], reach: Reach, table: Table, method: Method
+) -> tuple[list[Node], Reach]:
+    """Split each node on its best attribute, or stop it. Returns the children and their rows."""
+    choice = choose(find_offers(Batch(table, method, nodes, reach)))
     winner = choice.winner
-    splitting = np.flatnonzero(winner >= 0)
-    splits = iter(choice.offers.splits(winner[splitting], splitting))
-    for node, attribute, reason in zip(nodes, winner.tolist(), choice.reasons(), strict=True):
-        if attribute >= 0:
-            node.split = next(splits)
-        else:
-            node.stop = reason
+    for node, stops, reason in zip(nodes, (winner < 0).tolist(), choice.reasons(), strict=True):
+        node.stop = reason if stops else None
+    reach, splitting = reach.only(winner >= 0), np.flatnonzero(winner >= 0)
+    if not len(splitting):
+        return [], reach
+    splits = choice.offers.splits(winner[splitting], splitting)
+    reach = descend(splits, reach, branches(splits, reach, table)).by_node()
+    parents = [node for node in nodes if not node.stop]
+    return add_children(parents, splits, reach, table, method), reach

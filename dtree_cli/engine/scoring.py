@@ -8,7 +8,7 @@ import numpy as np
 from dtree_cli.limits import check_limit
 from dtree_cli.model.prediction import Predictions
 from dtree_cli.model.scores import Confusion, Residuals, Score
-from dtree_cli.model.table import BLANK, Column, Floats, Ints
+from dtree_cli.model.table import BLANK, Column, Ints
 
 
 @dataclass(frozen=True)
@@ -37,21 +37,23 @@ def score(target: Column, parts: Sequence[Answered], classes: Sequence[str]) -> 
     number = {label: k for k, label in enumerate(dict.fromkeys([*classes, *target.labels]))}
     check_limit("classes", len(number))
     actual = np.array([number[label] for label in target.labels])[codes[known]]
-    answers, shares = [], []
+    answers, shares, outcomes, start = [], [], [], 0
     for part in parts:
         own, found = np.array([number[label] for label in part.classes]), part.predictions
         answers.append(own[found.classes][found.outcome])
-        shares.append(found.values[:, own == 1].sum(axis=1)[found.outcome])
+        shares.append(found.values[:, own == 1].sum(axis=1))
+        outcomes.append(found.outcome + start)
+        start += len(found.values)
     cells = np.bincount(
         actual * len(number) + np.concatenate(answers)[known], None, len(number) ** 2
     )
     matrix = tuple(map(tuple, cells.reshape(len(number), -1).tolist()))
-    ranked = _ranked(np.concatenate(shares)[known], actual) if len(number) == 2 else None
+    rank = np.unique(np.concatenate(shares), return_inverse=True)[1]
+    ranked = _ranked(rank[np.concatenate(outcomes)[known]], actual) if len(number) == 2 else None
     return Confusion(tuple(number), matrix, ranked)
 
 
-def _ranked(shares: Floats, actual: Ints) -> tuple[int, int]:
+def _ranked(rank: Ints, actual: Ints) -> tuple[int, int]:
     """Pairs of one row from each class: how many the second class's share ranks right, and ties."""
-    values, rank = np.unique(shares, return_inverse=True)
-    first, second = (np.bincount(rank[actual == k], minlength=len(values)) for k in (0, 1))
+    first, second = np.bincount(2 * rank + actual, minlength=2 * rank.max() + 2).reshape(-1, 2).T
     return int(second @ (first.cumsum() - first)), int(second @ first)

@@ -1,6 +1,5 @@
 """Finding each attribute's best split at some nodes, and choosing among the attributes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,14 +7,14 @@ import numpy as np
 
 from dtree_cli.engine.bins import Histogram, bins_for
 from dtree_cli.engine.categories import try_categories
-from dtree_cli.engine.counting import Batch, Block
+from dtree_cli.engine.counting import CACHED_CELLS, Batch, Block
 from dtree_cli.engine.cuts import try_cuts
 from dtree_cli.engine.trials import BARRED, Search, Trials
 from dtree_cli.model.table import Flags, Floats, Ints
 from dtree_cli.model.tree import Split, Stop
 from dtree_cli.threads import each
 
-BLOCK_CELLS = 1 << 17  # enough to hide the cost of a NumPy call, few enough to stay in the cache
+BINNED_CELLS = 1 << 21
 C45_MARGIN = 1e-3  # a gain this far below the average still counts as reaching it
 C45_MANY_VALUES = 0.3  # of the rows: an attribute with so many values stays out of the average
 
@@ -34,8 +33,8 @@ class Offers:
 
     def add(self, block: Block, search: Search) -> None:
         positions, nodes = np.array(block.positions), self.batch.nodes
-        self.values[positions] = search.values.reshape(-1, nodes)
-        self.choices[positions] = search.choices.reshape(-1, nodes)
+        self.values[positions] += search.values.reshape(-1, nodes)
+        self.choices[positions] += search.choices.reshape(-1, nodes)
         for trials in search.trials:
             if not len(trials.slot):
                 continue
@@ -65,34 +64,33 @@ def try_block(block: Block) -> Search:
 
 def find_offers(batch: Batch, complete: bool = False) -> Offers:
     """Unless `complete`, an attribute that cannot win may be left short of its best."""
-    offers, bins = Offers(batch), 0 if complete else bins_for(batch)
-    run = partial(each, worthwhile=len(batch.reach.rows) * len(batch.table.columns) > BLOCK_CELLS)
+    offers, bins, rows = Offers(batch), 0 if complete else bins_for(batch), len(batch.reach.rows)
+    run = partial(each, worthwhile=rows * len(batch.table.columns) > 2 * CACHED_CELLS)
+    # Columns of one kind and with about as many values go together.
+    kinds: dict[tuple[bool, int], list[int]] = {}
+    binned = []
+    for position, column in enumerate(batch.table.columns):
+        if bins and column.ordered and column.size > 2 * bins:
+            binned.append(position)
+        else:
+            kinds.setdefault((column.ordered, column.size.bit_length() // 9), []).append(position)
 
-    def first_look(block: Block) -> Histogram | None:
-        if bins and block.columns[0].ordered and block.width > 2 * bins:
-            return Histogram(block, bins)
+    def blocks(positions: list[int], cells: int) -> list[Block]:
+        size = max(1, cells // rows)
+        return [Block(batch, positions[i : i + size]) for i in range(0, len(positions), size)]
+
+    def try_all(block: Block) -> None:
         offers.add(block, try_block(block))
-        return None
 
-    def second_look(histogram: Histogram) -> None:
-        if search := histogram.refine(sure):
+    def refine(histogram: Histogram) -> None:
+        for search in histogram.refine(sure):
             offers.add(histogram.block, search)
 
-    histograms = [found for found in run(first_look, list(_blocks(batch))) if found]
+    run(try_all, [block for kind in kinds.values() for block in blocks(kind, batch.cells_at_once)])
+    histograms = run(partial(Histogram, count=bins), blocks(binned, BINNED_CELLS))
     sure = np.max([offers.gain.max(axis=0, initial=0), *(h.sure for h in histograms)], axis=0)
-    run(second_look, histograms)
+    run(refine, histograms)
     return offers
-
-
-def _blocks(batch: Batch) -> Iterator[Block]:
-    """Columns of one kind and with about as many values go together."""
-    kinds: dict[tuple[bool, int], list[int]] = {}
-    for position, column in enumerate(batch.table.columns):
-        kinds.setdefault((column.ordered, column.size.bit_length() // 5), []).append(position)
-    at_once = max(1, 2 * BLOCK_CELLS // (len(batch.reach.rows) * max(batch.height, 2)))
-    for positions in kinds.values():
-        for start in range(0, len(positions), at_once):
-            yield Block(batch, positions[start : start + at_once])
 
 
 @dataclass(frozen=True)

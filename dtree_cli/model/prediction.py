@@ -31,15 +31,18 @@ def predict(root: Node, table: Table, method: Method, rows: Ints | None = None) 
     rows = np.arange(table.rows) if rows is None else rows
     seen: list[Node] = []
     last = np.zeros(table.rows, np.intp)
-    pieces: list[tuple[Ints, Ints, Floats]] = []  # of divided rows: row, node and weight
+    pieces = [(rows[:0], rows[:0], np.empty(0))]  # of divided rows: row, node and weight
     strays: list[tuple[Node, Ints]] = []
     for visit in route(root, table, rows, method):
         reach, number = visit.reach, visit.reach.node + len(seen)
-        whole = reach.weights == 1
-        last[reach.rows[whole]] = number[whole]
-        part = visit.ended & ~whole
-        pieces.append((reach.rows[part], number[part], reach.weights[part]))
-        lost = reach[visit.strayed]
+        if reach.weight is None:
+            last[reach.rows] = number
+        else:
+            whole = reach.weight == 1
+            last[reach.rows[whole]] = number[whole]
+            part = visit.ended & ~whole
+            pieces.append((reach.rows[part], number[part], reach.weight[part]))
+        lost = reach[visit.strayed].by_node()
         at, starts = np.unique(lost.node, return_index=True)
         strays += zip([visit.nodes[i] for i in at], np.split(lost.rows, starts)[1:], strict=True)
         seen += visit.nodes

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -16,7 +17,7 @@ NO_BRANCH_FOR_BLANK = -2
 
 @dataclass(frozen=True)
 class Reach:
-    """The rows that reach each node of a level, sorted by node."""
+    """The rows that reach each node of a level."""
 
     rows: Ints
     node: Ints
@@ -26,6 +27,17 @@ class Reach:
     def roots(cls, *rows: Ints) -> "Reach":
         return cls(np.concatenate(rows), np.repeat(np.arange(len(rows)), [len(r) for r in rows]))
 
+    @classmethod
+    def joined(cls, parts: Sequence[tuple[int, "Reach"]]) -> "Reach":
+        """Several runs of nodes, each given with its length, as one."""
+        starts = accumulate((count for count, _ in parts), initial=0)
+        node = np.concatenate(
+            [part.node + start for (_, part), start in zip(parts, starts, strict=False)]
+        )
+        whole = all(part.weight is None for _, part in parts)
+        weight = None if whole else np.concatenate([part.weights for _, part in parts])
+        return cls(np.concatenate([part.rows for _, part in parts]), node, weight)
+
     @property
     def weights(self) -> Floats:
         return np.ones(len(self.rows)) if self.weight is None else self.weight
@@ -34,19 +46,23 @@ class Reach:
         weight = None if self.weight is None else self.weight[which]
         return Reach(self.rows[which], self.node[which], weight)
 
+    def by_node(self) -> "Reach":
+        # NumPy sorts small integers by radix, in linear time.
+        small = self.node.astype(np.min_scalar_type(self.node.max(initial=0)))
+        return self[small.argsort(kind="stable")]
+
     def only(self, wanted: Sequence[bool] | Flags) -> "Reach":
         """The rows of the wanted nodes, which are numbered afresh."""
         keep = np.asarray(wanted, bool)
         if keep.all():
             return self
-        kept = self[keep[self.node]]
+        kept = self[np.flatnonzero(keep[self.node])]
         return Reach(kept.rows, (keep.cumsum() - 1)[kept.node], kept.weight)
 
 
 def codes_tested(splits: Sequence[Split], reach: Reach, table: Table) -> Ints:
-    start = np.array([table.position[split.attribute] for split in splits]) * table.rows
-    codes: Ints = table.codes.ravel().take(start[reach.node] + reach.rows)
-    return codes
+    columns = np.array([table.position[split.attribute] for split in splits])
+    return table.codes_at(columns[reach.node], reach.rows)
 
 
 def branches(splits: Sequence[Split], reach: Reach, table: Table) -> Ints:
@@ -107,8 +123,7 @@ def descend(
                 np.append(moved.node, child),
                 np.append(moved.weights, blank.weights.repeat(copies) * shares[child]),
             )
-    # NumPy sorts small integers by radix, in linear time.
-    return moved[moved.node.astype(np.min_scalar_type(widths.sum())).argsort(kind="stable")]
+    return moved
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ def save(model: Model, path: Path) -> None:
     listed, first_child = [], 1
     for node in nodes(model.root):
         listed.append(_fields(node))
-        if node.children:
+        if node.split:
+            listed[-1]["split"] = _fields(node.split)
             listed[-1]["children"] = list(range(first_child, first_child + len(node.children)))
             first_child += len(node.children)
     parts = {"format": FORMAT, "version": VERSION, **_fields(model), "nodes": listed}

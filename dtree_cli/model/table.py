@@ -1,6 +1,5 @@
 """A typed table. Each column lists its distinct values once, and its cells are codes for them."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -29,11 +28,16 @@ class Column:
 
     @classmethod
     def of_numbers(cls, name: str, cells: Floats, dates: bool = False) -> "Column":
-        known = ~np.isnan(cells)
-        numbers, ranks = np.unique(cells if known.all() else cells[known], return_inverse=True)
+        blank = np.isnan(cells)
+        order = _sorting_order(np.where(blank, np.inf, cells) if blank.any() else cells)
+        order = order[~blank[order]] if blank.any() else order
+        rising = cells[order]
+        new = np.ones(len(order), bool)
+        np.not_equal(rising[1:], rising[:-1], out=new[1:])
         codes = np.full(len(cells), BLANK, np.int32)
-        codes[known] = ranks
-        return cls(name, codes, numbers + 0.0, ordered=True, dates=dates)  # + 0.0 mends -0.0
+        codes[order] = new.cumsum(dtype=np.int32) - 1
+        numbers = rising[np.flatnonzero(new)] + 0.0  # the sum turns -0.0 into 0.0
+        return cls(name, codes, numbers, ordered=True, dates=dates)
 
     @cached_property
     def code_of(self) -> dict[str, int]:
@@ -42,6 +46,10 @@ class Column:
     @property
     def size(self) -> int:
         return len(self.labels) or len(self.numbers)
+
+    @property
+    def codes_per_bin(self) -> int:
+        return -(-self.size // 255) or 1
 
     def cells(self) -> Floats:
         return np.append(self.numbers, np.nan)[self.codes]
@@ -74,6 +82,19 @@ class Column:
         return replace(column, numbers=np.arange(self.size, dtype=float), ordered=True)
 
 
+def _sorting_order(cells: Floats) -> Ints:
+    """argsort, but quicker: sort the numbers themselves, with each row's index in the last bits."""
+    mask = (1 << len(cells).bit_length()) - 1
+    tagged = np.clip(cells, -1e300, 1e300).view(np.int64)
+    tagged &= ~mask
+    tagged |= np.arange(len(cells))
+    tagged.view(float).sort()
+    order = tagged & mask
+    rising = cells[order]
+    # Numbers that differ only in those bits may be out of order.
+    return order if (rising[1:] >= rising[:-1]).all() else order[rising.argsort(kind="stable")]
+
+
 class Table:
     """The attributes of some rows, with their target where it is known."""
 
@@ -94,6 +115,18 @@ class Table:
         """The numeric target of each row."""
         return self.target.cells()
 
+    @cached_property
+    def bins(self) -> Ints:
+        """Row by column: each code scaled down to a byte, from 1 up, and 0 for a blank."""
+        bins = np.empty(self.codes.shape, np.uint8)
+        for column, out in zip(self.columns, bins, strict=True):
+            np.add(column.codes // column.codes_per_bin, 1, out=out, casting="unsafe")
+        return np.ascontiguousarray(bins.T)
+
+    def codes_at(self, columns: Ints, rows: Ints) -> Ints:
+        codes: Ints = self.codes.ravel().take(columns * self.rows + rows)
+        return codes
+
     def take(self, rows: Ints) -> "Table":
         return Table([column.take(rows) for column in self.columns], self.target.take(rows))
 
@@ -101,6 +134,8 @@ class Table:
         return Table([column.label_encoded() for column in self.columns], self.target)
 
     def fingerprint(self) -> str:
+        import hashlib
+
         digest = hashlib.sha256()
         for column in (*self.columns, self.target):
             digest.update("\0".join([column.name, *column.labels]).encode(errors="replace"))

@@ -176,7 +176,7 @@ def png(say: Phrases, depth: int | None) -> bytes:
     if zoom < 0.7:
         raise DataError("error.picture-size")
     # With none of the fonts, the renderer would leave out every word and say nothing.
-    probe = f'<svg viewBox="0 -15 20 20"><text font-family="{FONTS}">A</text></svg>'
+    probe = f'<svg viewBox="0 -15 20 20"><text font-size="9" font-family="{FONTS}">A</text></svg>'
     if svg_to_bytes(probe) == svg_to_bytes(probe, skip_system_fonts=True):
         raise DataError("error.no-fonts")
     return svg_to_bytes(drawing, zoom=zoom)

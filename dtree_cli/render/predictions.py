@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import repeat
+from itertools import compress, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from dtree_cli.data.dates import date_readings
 from dtree_cli.data.grid import Cells
 from dtree_cli.data.names import position
 from dtree_cli.data.numbers import numeral, plain_pattern
+from dtree_cli.data.records import Records
 from dtree_cli.errors import DataError
 from dtree_cli.explain.answers import Answers
 from dtree_cli.explain.document import Block, Tabular, note
@@ -22,7 +23,7 @@ from dtree_cli.model.table import Ints
 from dtree_cli.model.values import number_text
 from dtree_cli.render.text import width
 
-CHUNK_ROWS, SCREEN_ROWS = 50_000, 50
+CHUNK_ROWS, SCREEN_ROWS = 5_000, 50
 SHEET_ROWS, CELL_LENGTH = 1_048_575, 32_767
 ISO_DATE = re.compile(r"(19|20|21)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
@@ -95,31 +96,36 @@ def csv_chunks(answers: Answers, added: list[Added]) -> Iterator[str]:
 
     header = [*(records.header or records.names), *(column.name for column in added)]
     yield delimiter.join(map(field, header)) + "\n"
-    columns: list[tuple[np.ndarray, Ints]]
-    if (lines := _lines_as_typed(answers, delimiter)) is not None:
-        columns = [(lines, np.arange(len(lines)))]
-    else:
-        columns = [
-            spelled(cells.texts, cells.codes) for cells in map(Cells.as_typed, records.columns)
-        ]
-    columns += [spelled(column.values, column.codes) for column in added]
+    columns = [spelled(column.values, column.codes) for column in added]
+    if not (verbatim := _can_copy_lines(records, delimiter)):
+        typed = map(Cells.as_typed, records.columns)
+        columns[:0] = [spelled(cells.texts, cells.codes) for cells in typed]
+    lines = _lines(records, delimiter)
     for start in range(0, len(records.lines), CHUNK_ROWS):
-        chunk = (texts[codes[start : start + CHUNK_ROWS]].tolist() for texts, codes in columns)
+        chunk = [texts[codes[start : start + CHUNK_ROWS]].tolist() for texts, codes in columns]
+        chunk[:0] = [next(lines)] if verbatim else []
         yield "\n".join(map(delimiter.join, zip(*chunk, strict=True))) + "\n"
 
 
-def _lines_as_typed(answers: Answers, delimiter: str) -> np.ndarray | None:
-    """The file's own lines, if each is one whole row that can go out as it came in."""
-    records = answers.query.records
+def _can_copy_lines(records: Records, delimiter: str) -> bool:
+    """Copying the file's own lines is much quicker than spelling every cell again."""
     texts = (text for cells in records.columns for text in cells.texts)
-    if not records.raw_lines or any(delimiter in t or _runs_as_formula(t) for t in texts):
-        return None
-    if (raw := records.raw_lines()) is None:
-        return None
-    lines = np.array(raw, object)[records.lines - 1]
     return (
-        lines if set(map(str.count, lines, repeat(delimiter))) == {len(records.names) - 1} else None
+        records.raw_lines is not None
+        and all(cells.mark != delimiter for cells in records.columns)
+        and not any(delimiter in text or _runs_as_formula(text) for text in texts)
     )
+
+
+def _lines(records: Records, delimiter: str) -> Iterator[list[str]]:
+    assert records.raw_lines
+    wanted, count = np.bincount(records.lines - 1).astype(bool).tolist(), len(records.names)
+    with records.raw_lines() as text:
+        own = map(str.rstrip, compress(text, wanted), repeat("\n"))
+        while lines := list(islice(own, CHUNK_ROWS)):
+            if set(map(str.count, lines, repeat(delimiter))) != {count - 1}:
+                lines = [line + delimiter * (count - 1 - line.count(delimiter)) for line in lines]
+            yield lines
 
 
 def workbook(answers: Answers, added: list[Added]) -> bytes:
