@@ -77,11 +77,12 @@ def _copies(grid: Grid, columns: list[int], block: Ints, above: Ints) -> bool:
 
 
 def _is_foreign(like: Likeness, row: int) -> bool:
-    votes = like.votes(row)
-    if votes.filled == len(like.columns):
-        return votes.clashes > votes.agreeing
-    against = votes.clashes + votes.novel
-    return (against >= votes.agreeing and against > 0) or _is_note(like, row)
+    votes, width = like.votes(row), len(like.columns)
+    if votes.clashes:  # on a tie, a full row is a case with a slip of the keyboard in it
+        return votes.clashes + votes.novel > votes.agreeing - (votes.filled < width)
+    return (votes.novel > 0 and not votes.agreeing and 2 * votes.filled <= width) or _is_note(
+        like, row
+    )
 
 
 def _is_other_table(grid: Grid, columns: list[int], like: Likeness, block: Ints) -> bool:

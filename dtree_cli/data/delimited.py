@@ -136,11 +136,8 @@ def _with_bulk(file: _File, rows: list[list[str]], reading: Reading) -> list[Cel
 
     head = list(columns_of(rows))
     width = len(head)
-    if file.source.size > LIMITS["rows"]:
-        with file.source.open() as stream:
-            chunks = iter(partial(stream.read, 1 << 20), b"")
-            ends = (int(np.count_nonzero(np.frombuffer(c, np.uint8) == 10)) for c in chunks)
-            check_size(sum(ends), width)
+    chunks = (np.frombuffer(chunk, np.uint8) for chunk in file.source.chunks())
+    check_size(sum(int(np.count_nonzero(chunk == ord("\n"))) for chunk in chunks), width)
     mark, settled, whole = _plain_columns(head, reading)
     try:
         frame = file.frame(width, mark, settled | whole)
@@ -154,22 +151,23 @@ def _with_bulk(file: _File, rows: list[list[str]], reading: Reading) -> list[Cel
     def typed(i: int) -> Cells:
         return _joined(Cells.of(head[i]), _cells(texts()[i]))
 
-    # Each of pandas' columns is let go as soon as it has been copied.
-    columns, tails = [], [series for _, series in frame.items()][::-1]
-    del frame
-    for i in range(width):
-        cells = _joined(Cells.of(head[i]), _cells(tails.pop()))
-        if i in settled | whole:
-            cells = _parse_plain(cells, mark)
-            numbers = cells.numbers
-            assert numbers is not None
-            # After whole numbers, 1.500 is open to doubt; and "inf" is a word like any other.
-            doubtful = np.isinf(numbers).any() or (i in whole and (numbers % 1 > 0).any())
-            cells = replace(cells, mark=mark if i in settled else None, reread=partial(typed, i))
-            if doubtful:
-                cells = typed(i)
-        columns.append(cells)
-    return columns
+    tails = {i: _cells(series) for i, (_, series) in enumerate(frame.items())}
+    del frame  # so that each of its columns is let go as soon as it has been copied
+
+    def column(i: int) -> Cells:
+        cells = _joined(Cells.of(head[i]), tails.pop(i))
+        if i not in settled and i not in whole:
+            return cells
+        cells = _parse_plain(cells, mark)
+        assert cells.numbers is not None
+        # After whole numbers, 1.500 is open to doubt; and "inf" is a word like any other.
+        if np.isinf(cells.numbers).any() or (
+            i in whole and (cells.numbers > np.floor(cells.numbers)).any()
+        ):
+            return typed(i)
+        return replace(cells, mark=mark if i in settled else None, reread=partial(typed, i))
+
+    return [column(i) for i in range(width)]
 
 
 def _plain_columns(head: list[Any], reading: Reading) -> tuple[str, set[int], set[int]]:

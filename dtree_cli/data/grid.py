@@ -1,7 +1,7 @@
 """The cells of a sheet or text file, before anything is known about a table among them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -132,9 +132,21 @@ class Grid:
     @cached_property
     def filled(self) -> Flags:
         """Column by row."""
-        return np.array([c.filled for c in self.columns]).reshape(
-            len(self.columns), len(self.lines)
-        )
+        filled = np.empty((len(self.columns), len(self.lines)), bool)
+        for row, cells in zip(filled, self.columns, strict=True):
+            row[:] = cells.filled
+        return filled
+
+    def rows_using(self, columns: Iterable[int], first: int = 0) -> Ints:
+        """The rows, from `first` on, that have anything in those columns."""
+        used = np.zeros(len(self.lines) - first, bool)
+        for column in columns:
+            used |= self.filled[column, first:]
+        return np.flatnonzero(used) + first
+
+    @cached_property
+    def used_rows(self) -> Ints:
+        return self.rows_using(range(len(self.columns)))
 
     def row(self, row: int, columns: Sequence[int]) -> list[str]:
         return [self.columns[column].text(row).strip() for column in columns]

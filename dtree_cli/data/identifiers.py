@@ -8,12 +8,9 @@ from dtree_cli.model.table import BLANK, Column
 
 FEWEST_ROWS = 8
 NAMED = re.compile(
-    r"(^|[\W_])(#|id|no|nr|nomor|nomer|num|number|index|idx|nim|nis|nisn|nik|nip|npm|nrp|kode|code"
-    r"|nama|name|telp|telepon|phone|hp)($|[\W_])(?!of[\W_])|^#$",
+    r"(^|[\W_])(id|nim|nis|nisn|nik|nip|npm|nrp|kode|code|nama|name|nomor|nomer|telp|telepon|phone)"
+    r"($|[\W_])|^(#|index|idx)$|(^|[\W_])(no|nr|num|number)([\W_]+(urut|induk|reg|hp|kk|ktp))?\W*$",
     re.IGNORECASE,
-)
-COUNTED = re.compile(
-    r"^(num|number|no)[ _](?!.*(urut|induk|id|reg|hp|telp|kk|ktp))|.[ _]index$", re.IGNORECASE
 )
 
 
@@ -48,7 +45,7 @@ def _numbers_identify(column: Column, filled: int, first: bool) -> bool:
     )
     # A long number that is round is a sum of money.
     long = numbers[0] >= 1e5 and (numbers % 10 == 0).mean() < 0.5
-    if named and (running or (different and (long or first or not COUNTED.search(column.name)))):
+    if named and (running or different):
         return True
     years = numbers[0] >= 1900 and numbers[-1] <= 2100
     if running and not years:

@@ -10,7 +10,7 @@ from dtree_cli.data.body import SUMMARY, body_rows
 from dtree_cli.data.grid import Grid
 from dtree_cli.data.likeness import Likeness, is_figure
 from dtree_cli.errors import DataError
-from dtree_cli.model.table import Flags, Ints
+from dtree_cli.model.table import Ints
 from dtree_cli.model.values import name_key
 
 SEARCH_ROWS = 2_000  # the table starts within so many rows
@@ -36,7 +36,7 @@ def _names(grid: Grid, header: Sequence[int], columns: Sequence[int]) -> list[st
 
 def whole_grid(grid: Grid, header: bool | None) -> Layout:
     """The layout when the user or the format has said where the table is."""
-    rows, columns = _used(grid.filled, axis=0), _used(grid.filled, axis=1).tolist()
+    rows, columns = grid.used_rows, np.flatnonzero(grid.filled.any(axis=1)).tolist()
     if header is None and len(rows):
         header = not Likeness(grid, rows[1:], columns).looks_like_data(rows[0])
     return Layout(rows[:1].tolist(), columns, rows[1:]) if header else Layout([], columns, rows)
@@ -52,26 +52,20 @@ def find_table(grid: Grid, header: bool | None, expected: Collection[str] = ()) 
         return [i for i, name in enumerate(names) if name_key(name) in wanted]
 
     if wanted and header is not False and not matches(_names(grid, top, everywhere)):
-        row = max(
-            _used(grid.filled, axis=0)[:50], key=lambda r: len(matches(grid.row(r, everywhere)))
-        )
+        row = max(grid.used_rows[:50], key=lambda r: len(matches(grid.row(r, everywhere))))
         if found := matches(grid.row(row, everywhere)):
             top, first, span = [int(row)], row + 1, list(range(found[0], found[-1] + 1))
             seed = seed[:0]
 
-    below = first + _used(grid.filled[span, first:], axis=0)
+    below = grid.rows_using(span, first)
     core = below[below <= seed[-1]] if len(seed) and seed[-1] >= first else below
     if len(seed) and seed[-1] >= SEARCH_ROWS - 2:
         core = below
     columns = _find_columns(grid, top, core, span)
-    rows = first + _used(grid.filled[columns, first:], axis=0)
+    rows = grid.rows_using(columns, first)
     layout = Layout(top, columns, body_rows(grid, top, columns, rows, core))
     _check_overflow(grid, layout)
     return layout
-
-
-def _used(filled: Flags, axis: int) -> Ints:
-    return np.flatnonzero(filled.any(axis=axis))
 
 
 def _runs(positions: Ints, numbers: Ints) -> list[Ints]:
@@ -81,7 +75,7 @@ def _runs(positions: Ints, numbers: Ints) -> list[Ints]:
 
 def _densest_block(grid: Grid) -> tuple[Ints, list[int]]:
     """Cut along empty rows and columns until none is left; the rows and columns of the best."""
-    used = _used(grid.filled, axis=0)[:SEARCH_ROWS]
+    used = grid.used_rows[:SEARCH_ROWS]
     # When most rows stand alone, the empty rows are only spacing.
     spaced = np.count_nonzero(np.diff(grid.lines[used]) > 1) > 0.4 * len(used)
     blocks = []
@@ -117,24 +111,31 @@ def _find_header(
     at = int(wide.searchsorted(seed[0]))
     like = Likeness(grid, wide[at + 1 :], span)
     # The block may be only the longest stretch of a table that has empty rows in it.
-    while at and not like.votes(wide[at]).plainly_header and filled[wide[at - 1]] >= 0.75 * typical:
-        at -= 1
-    top = int(wide[at])
-    if header is False or (header is None and like.looks_like_data(top)):
-        above = top - 1
-        but_first = (
-            above >= 0 and 0 < filled[above] == len(span) - 1 and not grid.filled[span[0], above]
-        )
-        if header is None and but_first and not like.looks_like_data(above):
-            return [above], top  # a header that leaves its index column unnamed
-        while top and filled[top - 1] and like.looks_like_data(top - 1):
-            top -= 1
-        return [], top
+    upward = [wide[at], *(row for row in wide[:at][::-1] if filled[row] >= 0.75 * typical)]
+    top = int(next((row for row in upward if like.votes(row).plainly_header), upward[-1]))
 
-    rows = [top - 1, top] if top and filled[top - 1] > 1 and filled[top] < len(span) else [top]
-    later = np.flatnonzero(filled[top + 1 :])[:4] + top + 1
-    for row in later[:-1].tolist():
-        votes, cells = Likeness(grid, wide[wide > row], span).votes(row), grid.row(row, span)
+    if header or (header is None and not like.looks_like_data(top)):
+        grouped = top and filled[top - 1] > 1 and filled[top] < len(span)
+        return _with_subheadings(grid, [top - 1, top] if grouped else [top], span, wide)
+    while top and filled[top - 1] and like.looks_like_data(top - 1):
+        top -= 1
+    above = top - 1
+    if (
+        header is None
+        and top
+        and 0 < filled[above] == len(span) - 1
+        and not grid.filled[span[0], above]
+    ):
+        return [above], top  # a header that leaves its index column unnamed
+    return [], top
+
+
+def _with_subheadings(
+    grid: Grid, rows: list[int], span: list[int], body: Ints
+) -> tuple[list[int], int]:
+    """Go on down while the next row is also no case: names under a group, units or numbers."""
+    for row in grid.rows_using(span, rows[-1] + 1)[:4][:-1].tolist():
+        votes, cells = Likeness(grid, body[body > row], span).votes(row), grid.row(row, span)
         upper = grid.row(rows[-1], span)
         numbered = [cell.strip("()") for cell in cells] == [str(i + 1) for i in range(len(span))]
         if numbered and (votes.clashes or "(" in cells[0]):
@@ -142,7 +143,7 @@ def _find_header(
         if votes.agreeing or not votes.plainly_header:
             break
         if all(upper) and all(re.fullmatch(r"-?|[(\[].*[)\]]", cell) for cell in cells):
-            return rows, row + 1  # units
+            return rows, row + 1
         caption = any(":" in cell or cell.startswith("#") or is_figure(cell) for cell in upper)
         if all(upper) and not caption and (not all(cells) or votes.clashes < 2):
             break

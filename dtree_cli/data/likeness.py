@@ -11,7 +11,7 @@ from dtree_cli.data.numbers import is_blank_number, numeral
 from dtree_cli.model.table import Ints
 from dtree_cli.model.values import value_key
 
-SAMPLE_ROWS, SAMPLE_COLUMNS = 120, 40
+SAMPLE_ROWS, SAMPLE_COLUMNS = 80, 40
 
 
 def is_figure(text: str) -> bool:

@@ -92,7 +92,7 @@ def _records(grid: Grid, reading: Reading, expected: Collection[str]) -> Records
         if not area:
             raise UsageError("error.range", text=reading.range)
         grid = grid.cropped(area)
-    if not grid.filled.any():
+    if not len(grid.used_rows):
         raise DataError("error.empty", name=grid.origin.name)
     if reading.range or grid.declared:
         layout = whole_grid(grid, bool(grid.declared) or reading.header)
@@ -149,7 +149,7 @@ def _merged_rows(grid: Grid, column: int, rows: Ints) -> Ints:
 def _left_out(grid: Grid, layout: Layout) -> list[Message]:
     inside = np.zeros(len(grid.lines), bool)
     inside[layout.rows] = inside[layout.header] = True
-    rows = grid.lines[grid.filled.any(axis=0) & ~inside].tolist()
+    rows = grid.lines[grid.used_rows[~inside[grid.used_rows]]].tolist()
     columns = set(layout.columns)
     beside = [
         at for i, at in enumerate(grid.letters) if i not in columns and grid.filled[i, inside].any()

@@ -83,6 +83,8 @@ def numeral(text: str) -> Numeral | None:
     if not found or not (marks := marks_of(found["digits"])):
         return None
     opened, sign, currency, inner, digits, power, after, unit, minus = found.groups("")
+    if currency and after:
+        return None
     if power and marks == ".,":
         marks = "," if "," in digits else "."  # nobody groups thousands before an exponent
     unit = unit.casefold().rstrip(".").replace(" ", "")

@@ -37,28 +37,34 @@ class Query:
 
 def conform(model: Model, records: Records, reading: Reading) -> Query:
     reader = Reader(records, replace(reading, missing=reading.missing + model.reading.missing))
-    positions, typed, known = {}, {}, model.categories()
-    tested = model.tested()
-    if absent := [a.name for a in tested if position(a.name, records.names) is None]:
-        spare = [
-            n for n in records.names if position(n, [a.name for a in model.attributes]) is None
-        ]
-        hint = nearest(absent[0], spare)
-        key = "error.absent-columns" if records.origin.name else "error.absent-values"
-        raise DataError(key, n=len(absent), names=absent, first=absent[0], hint=hint)
-    for attribute in tested:
-        name = attribute.name
-        positions[name] = position(name, records.names) or 0
-        typed[name] = _like(reader[positions[name]], attribute, known.get(name, []))
+    known, tested = model.categories(), model.tested()
+    found = {a.name: position(a.name, records.names) for a in tested}
+    positions = {name: i for name, i in found.items() if i is not None}
+    # A typed row need give only the values on its own path, which is not known yet.
+    if records.origin.name and (absent := [name for name in found if name not in positions]):
+        raise absent_error("error.absent-columns", absent, model, records)
+    blank = Column(model.target.name, np.full(len(records.lines), BLANK, np.int32))
+    typed = {
+        a.name: _like(reader[positions[a.name]], a, known.get(a.name, []))
+        if a.name in positions
+        else Typed(a, blank)
+        for a in tested
+    }
 
     goal = position(model.target.name, records.names)
-    target = Column(model.target.name, np.full(len(records.lines), BLANK, np.int32))
+    target = blank
     if goal is not None:
-        found = _like(reader[goal], model.target, model.classes)
-        target = (class_codes(found) if model.classes and found.column.ordered else found).column
+        truth = _like(reader[goal], model.target, model.classes)
+        target = (class_codes(truth) if model.classes and truth.column.ordered else truth).column
     table = Table([replace(one.column, name=name) for name, one in typed.items()], target)
     strays = {name: one.strays for name, one in typed.items() if len(one.strays)}
     return Query(records, table, positions, strays, reader)
+
+
+def absent_error(key: str, absent: list[str], model: Model, records: Records) -> DataError:
+    own = [attribute.name for attribute in model.attributes]
+    hint = nearest(absent[0], [name for name in records.names if position(name, own) is None])
+    return DataError(key, n=len(absent), names=absent, first=absent[0], hint=hint)
 
 
 def _like(raw: RawColumn, attribute: Attribute, labels: list[str]) -> Typed:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -51,6 +52,10 @@ class Source:
         with self.open() as stream:
             return stream.read(size)
 
+    def chunks(self) -> Iterator[bytes]:
+        with self.open() as stream:
+            yield from iter(lambda: stream.read(1 << 18), b"")
+
     @property
     def size(self) -> int:
         return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
@@ -62,14 +67,13 @@ class Source:
     def encoding(self) -> str:
         import chardet
 
-        data = self.read()
         # An accent may come late, so chardet sees every byte that could tell it anything.
-        encoding = chardet.detect(
-            data,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=4096 if data.isascii() else len(data),
-            prefer_superset=False,
-        )["encoding"]
+        data = self.read(4096 if all(map(bytes.isascii, self.chunks())) else -1)
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(
+            data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=False
+        )
+        encoding = found["encoding"]
         if encoding is None:
             raise DataError("error.not-a-table", name=self.name)
         return encoding

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -20,6 +20,7 @@ from dtree_cli.errors import DataError
 from dtree_cli.model.values import name_key, number_text
 
 Rows = dict[int, list[Any]]  # by row number, from column A
+ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # a part of any .xlsx with a password
 DAMAGE = (
     calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError,
     LookupError, ValueError, EOFError, OSError, RuntimeError, OverflowError,
@@ -42,6 +43,8 @@ def _readable(name: str) -> Iterator[None]:
 class Workbook:
     def __init__(self, source: Source) -> None:
         self.source = source
+        if source.read(4) == OLE and ENCRYPTED in source.read():
+            raise DataError("error.password", name=source.name)
         with _readable(source.name):
             self.package = None if source.read(4) == OLE else Package(source.read())
             with (self.package or source).open() as stream:
@@ -76,7 +79,7 @@ class Workbook:
             row += [""] * (position[letter] + 1 - len(row))
             row[position[letter]] = UNCALCULATED
         lines = sorted(rows)
-        columns = [Cells.of(cells, _spell) for cells in columns_of([rows[line] for line in lines])]
+        columns = list(map(_cells, columns_of([rows[line] for line in lines])))
         origin, letters = Origin(self.source.name, name), list(position)[: len(columns)]
         return Grid(origin, columns, np.array(lines, np.intp), letters, markup.merges)
 
@@ -109,10 +112,14 @@ class Workbook:
         return rows, letters
 
 
+def _cells(column: Sequence[object]) -> Cells:
+    if calamine.CellError in map(type, column):
+        column = [cell.value if isinstance(cell, calamine.CellError) else cell for cell in column]
+    return Cells.of(column, _spell)
+
+
 def _spell(cell: object) -> str:
     """A cell that is not a number, as it would be in a CSV file."""
-    if isinstance(cell, calamine.CellError):
-        return cell.value
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime):

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dtree_cli.data.query import Query
+from dtree_cli.data.query import Query, absent_error
 from dtree_cli.engine.scoring import Answered, score
 from dtree_cli.explain.phrases import Phrases
 from dtree_cli.model.prediction import predict
@@ -26,6 +26,19 @@ class Answers:
         self.values: list[str | float] = [shares[0] for shares in self.shares]
         if self.model.classes:
             self.values = [self.model.classes[k] for k in found.classes[used].tolist()]
+
+        if len(query.positions) < len(query.table.columns):
+            self._check_path()
+
+    def _check_path(self) -> None:
+        """A typed row may leave out any value that the tree did not ask it for."""
+        asked = [place.node for place in self.places[0].lineage()]
+        asked += [node for node, _ in self.predictions.strays]
+        for split in (node.split for node in asked):
+            if split and split.attribute not in self.query.positions:
+                raise absent_error(
+                    "error.absent-values", [split.attribute], self.model, self.query.records
+                )
 
     @cached_property
     def places(self) -> list[Place]:

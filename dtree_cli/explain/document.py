@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from dtree_cli.explain.expression import Equation
 
+Mark = Literal["group", "best"]
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -32,7 +34,8 @@ class Tabular:
     rows: Sequence[Sequence[str]]
     labels: int = 1  # so many columns at the left name the row; the rest are figures
     words: int = 0  # and so many at the right are words again
-    marks: dict[int, Literal["group", "best"]] = field(default_factory=dict)
+    marks: dict[int, Mark] = field(default_factory=dict)
+    halves: Sequence["Tabular"] = ()  # the same figures, for where the table is too wide
 
     def is_figure(self, column: int) -> bool:
         return self.labels <= column < len(self.header) - self.words

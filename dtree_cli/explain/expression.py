@@ -19,7 +19,7 @@ class Number:
 
     def text(self, words: Words) -> str:
         if self.style == "count":
-            return words.count(self.value, grouped=False)
+            return words.count(self.value, in_formula=True)
         return words.figure(self.value) if self.style == "figure" else words.exact(self.value)
 
 

@@ -37,7 +37,7 @@ def narrate(
     yield Heading(node_title(step.place, say), node=step.place.id)
     yield from map(note, origin_notes(step, say))
     candidates = [c for c in step.candidates if attribute in (None, c.attribute)]
-    yield from working.tables(candidates)
+    yield working.table(candidates)
     yield Arithmetic(working.impurity(words("head.total"), step.total))
 
     worked = candidates

@@ -50,10 +50,13 @@ class Phrases:
             return words("or-blank", test=text) if text else words("blank")
         return text or words("not-blank")
 
-    def test(self, test: Condition, most: int | None = None) -> str:
+    def test(self, test: Condition, most: int | None, joint: str = "or") -> str:
+        texts = self._options(test, most)
+        return f"({self.words(joint).join(texts)})" if len(texts) > 1 else "".join(texts)
+
+    def _options(self, test: Condition, most: int | None) -> list[str]:
         options = alternatives(test, self.attributes[test.attribute])
-        texts = [self._simple(option, most) for option in options]
-        return f"({self.words('or').join(texts)})" if len(texts) > 1 else "".join(texts)
+        return [self._simple(option, most) for option in options]
 
     def _simple(self, test: Condition, most: int | None) -> str:
         name, words = test.attribute, self.words
@@ -76,7 +79,7 @@ class Phrases:
         return words("is-not-blank", name=name)
 
     def turn(self, turn: Turn) -> str:
-        return self.test(condition(turn), BRANCH_VALUES)
+        return self.words("or").join(self._options(condition(turn), BRANCH_VALUES))
 
     def path(self, path: Iterable[Turn], most: int | None = BRANCH_VALUES) -> str:
         tests = [self.test(test, most) for test in merged(map(condition, path))]
@@ -137,7 +140,7 @@ class Phrases:
                 yield Rule(place, line[place.depth])
 
     def premise(self, rule: Rule) -> str:
-        return self.words("rule.and").join(map(self.test, rule.tests))
+        return self.words("rule.and").join(self.test(test, None, "rule.or") for test in rule.tests)
 
     def rule(self, rule: Rule) -> str:
         node, words = rule.place.node, self.words

@@ -1,7 +1,7 @@
 """A step's figures as the coursework table, and as arithmetic with the numbers filled in."""
 
 from dtree_cli.explain import formulas
-from dtree_cli.explain.document import Tabular
+from dtree_cli.explain.document import Mark, Tabular
 from dtree_cli.explain.expression import Equation, Expression, Number, exact, figure, over, total
 from dtree_cli.explain.phrases import Phrases
 from dtree_cli.explain.steps import Candidate, Group, Step, Trial
@@ -33,49 +33,53 @@ class Working:
         }  # fmt: skip
         return {name: figures[name] for name in self.score_columns()}
 
+    def won(self, candidate: Candidate) -> bool:
+        return candidate is self.step.winner
+
     def remark(self, candidate: Candidate) -> str:
         if candidate.leading:
-            return self.words("mark.best" if candidate is self.step.winner else "mark.tie")
+            return self.words("mark.best" if self.won(candidate) else "mark.tie")
         return self.words("mark.barred") if self.barred(candidate) else ""
 
     def barred(self, candidate: Candidate) -> bool:
         """It gains something, but less than the average."""
         return self.step.average is not None and not candidate.eligible and candidate.score > 1e-6
 
-    def tables(self, candidates: list[Candidate]) -> list[Tabular]:
-        """One table; or counts and scores apart, where there are too many scores for one."""
-        words, columns = self.words, self.score_columns()
-        beside = columns if len(columns) <= 2 else []
+    def table(self, candidates: list[Candidate]) -> Tabular:
+        words, titles = self.words, [*map(self.title, self.score_columns()), ""]
         counted = [self.say.model.classes[k] for k in self.classes] or [words("head.mean")]
-        header = [words("head.attribute"), words("head.value"), words("head.cases"), *counted]
-        header += [self.say.impurity, *map(self.title, beside), ""]
-        after = [""] * (len(beside) + 1)
-        rows = [[words("head.total"), "", *self._figures(self.step.total), *after]]
-        table, ranking = Tabular(header, rows, 2, 1, {0: "group"}), []
+        names = [
+            words("head.attribute"),
+            words("head.value"),
+            words("head.cases"),
+            *counted,
+            self.say.impurity,
+        ]
+        counts = [[words("head.total"), "", *self._figures(self.step.total)]]
+        scores: dict[int, list[str]] = {}  # by row
+        marks: dict[int, Mark] = {0: "group"}
         for candidate in candidates:
-            division, scores = (
-                candidate.division,
-                map(words.figure, self.scores(candidate).values()),
-            )
-            ranking.append([candidate.attribute, *scores, self.remark(candidate)])
-            table.marks[len(rows)] = "best" if candidate is self.step.winner else "group"
-            own = self._figures(division.known) if division.known else [""] * (len(counted) + 2)
-            label = words("head.known") if division.known else ""
-            rows.append([candidate.attribute, label, *own, *(ranking[-1][1:] if beside else after)])
+            division = candidate.division
+            scores[len(counts)] = [
+                *map(words.figure, self.scores(candidate).values()),
+                self.remark(candidate),
+            ]
+            marks[len(counts)] = "best" if self.won(candidate) else "group"
+            known = [words("head.known"), *self._figures(division.known)] if division.known else []
+            counts.append([candidate.attribute, *(known or [""] * (len(names) - 1))])
             for branch, group in enumerate(division.branches):
-                rows.append(
-                    [
-                        "",
-                        self.say.branch(Turn(division.split, branch)),
-                        *self._figures(group),
-                        *after,
-                    ]
+                counts.append(
+                    ["", self.say.branch(Turn(division.split, branch)), *self._figures(group)]
                 )
-        if beside or not candidates:
-            return [table]
-        scored = Tabular([words("head.attribute"), *map(self.title, columns), ""], ranking, 1, 1)
-        scored.marks.update({i: "best" for i, c in enumerate(candidates) if c is self.step.winner})
-        return [Tabular(header[:-1], [row[:-1] for row in rows], 2, 0, table.marks), scored]
+
+        rows = [row + scores.get(i, [""] * len(titles)) for i, row in enumerate(counts)]
+        ranking = [[counts[i][0], *figures] for i, figures in scores.items()]
+        best: dict[int, Mark] = {at: "best" for at, i in enumerate(scores) if marks[i] == "best"}
+        halves = (
+            Tabular(names, counts, 2, 0, marks),
+            Tabular([names[0], *titles], ranking, 1, 1, best),
+        )
+        return Tabular(names + titles, rows, 2, 1, marks, halves)
 
     def _figures(self, group: Group) -> list[str]:
         node, words = group.node, self.words
@@ -107,14 +111,7 @@ class Working:
             found += self.impurity(self.words("is-not-blank", name=name), division.known)
         for branch, group in enumerate(division.branches):
             subject = self.say.turn(Turn(division.split, branch))
-            found += self.impurity(
-                subject[1:-1]
-                if division.split.blank == branch
-                and subject.startswith("(")
-                and subject.endswith(")")
-                else subject,
-                group,
-            )
+            found += self.impurity(subject, group)
         scores = {column: figure(value) for column, value in self.scores(candidate).items()}
         known = division.known.node if division.known else None
         expressions = score_expressions(

@@ -65,13 +65,15 @@ class Words(Formatter):
         text = f"{value:.3e}" if value and not rounded and self.digits > 2 else f"{rounded:f}"
         return text.translate(self.marks)
 
-    def count(self, rows: float | None, grouped: bool = True) -> str:
+    def count(self, rows: float | None, in_formula: bool = False) -> str:
         """A whole number, or two decimals for C4.5's fractional rows."""
         if rows is None:
             return "-"
         whole = abs(rows - round(rows)) < 1e-9
+        if in_formula and not whole:
+            return self.figure(rows)
         number = round(rows) if whole else self._rounded(rows, 2 if rows >= 0.01 else 6)
-        return format(number, "," if grouped else "").translate(self.marks)
+        return format(number, "" if in_formula else ",").translate(self.marks)
 
     def percent(self, share: float | None) -> str:
         return "-" if share is None else f"{self._rounded(100 * share, 1)}%".translate(self.marks)

@@ -21,6 +21,7 @@ MESSAGES = {
     "tree-cut": "The tree is cut short at depth {depth}. For all of it: dtree export --format tree",
     "rule": "IF {tests} THEN {outcome}",
     "rule.always": "ALWAYS {outcome}",
+    "rule.or": " OR ",
     "rule.and": " AND ",
     "rule.class": "{rule} ({n:c} {n:row|rows}, confidence {share:%})",
     "rule.mean": "{rule} ({n:c} {n:row|rows}, SD {spread:f})",

@@ -21,6 +21,7 @@ MESSAGES = {
     "tree-cut": "Pohon ditampilkan sampai kedalaman {depth}. Selengkapnya: dtree export --format tree",
     "rule": "JIKA {tests} MAKA {outcome}",
     "rule.always": "SELALU {outcome}",
+    "rule.or": " ATAU ",
     "rule.and": " DAN ",
     "rule.class": "{rule} ({n:c} kasus, keyakinan {share:%})",
     "rule.mean": "{rule} ({n:c} kasus, SD {spread:f})",

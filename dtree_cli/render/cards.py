@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dtree_cli.explain.phrases import Phrases
 from dtree_cli.model.tree import Node, Place, leaf_count, nodes
-from dtree_cli.render.text import fill, visible, wrap
+from dtree_cli.render.text import fill, visible, wrapped
 
 # Okabe and Ito's colours, then Paul Tol's: both sets are safe for colour-blind readers.
 PALETTE = (
@@ -52,11 +52,7 @@ def cards(say: Phrases, depth: int | None) -> list[Card]:
             Card(
                 place,
                 lines(say.branch(turn)) if turn else [],
-                [
-                    part + "." * (i + 14 < place.depth + 1)
-                    for i in range(0, place.depth + 1, 14)
-                    for part in [".".join(place.id.split(".")[i : i + 14])]
-                ],
+                _number(place.id),
                 lines(f"{node.split.attribute}?".replace("??", "?")) if node.split else [],
                 [line for figure in figures for line in lines(figure)],
                 lines(
@@ -71,7 +67,11 @@ def cards(say: Phrases, depth: int | None) -> list[Card]:
 
 
 def lines(text: str) -> list[str]:
-    return [line for part in visible(text).split("\n") for line in wrap(part, LINE_LENGTH)]
+    return wrapped(visible(text), LINE_LENGTH)
+
+
+def _number(node_id: str) -> list[str]:
+    return [node_id[i : i + LINE_LENGTH] for i in range(0, len(node_id), LINE_LENGTH)]
 
 
 def _class_colour(node: Node) -> str:

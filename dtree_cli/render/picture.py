@@ -10,6 +10,7 @@ from dtree_cli.explain.phrases import Phrases
 from dtree_cli.render.cards import PALETTE, Card, cards, lines, tint
 from dtree_cli.render.text import width
 
+XMLNS = 'xmlns="http://www.w3.org/2000/svg"'
 FONTS = "Arial, Helvetica, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans', sans-serif"
 SIZE, LINE, PADDING, GAP, MARGIN, STEM = 13, 17, 9, 14, 16, 14
 INK, FAINT = "#1c2530", "#4a5561"
@@ -94,7 +95,7 @@ def svg(say: Phrases, depth: int | None, linked: Collection[str] | None = None) 
         "" if linked is None else f' style="max-width:{wide:.0f}px;min-width:{0.6 * wide:.0f}px"'
     )
     return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide:.0f}" height="{high:.0f}"'
+        f'<svg {XMLNS} width="{wide:.0f}" height="{high:.0f}"'
         f' viewBox="0 0 {wide:.0f} {high:.0f}"{fitted} font-family="{FONTS}" font-size="{SIZE}"'
         f' text-anchor="middle" fill="{INK}">',
         '<rect width="100%" height="100%" fill="#fff"/>',
@@ -176,7 +177,7 @@ def png(say: Phrases, depth: int | None) -> bytes:
     if zoom < 0.7:
         raise DataError("error.picture-size")
     # With none of the fonts, the renderer would leave out every word and say nothing.
-    probe = f'<svg viewBox="0 -15 20 20"><text font-size="9" font-family="{FONTS}">A</text></svg>'
+    probe = f'<svg {XMLNS} viewBox="0 -15 20 20"><text font-family="{FONTS}">A</text></svg>'
     if svg_to_bytes(probe) == svg_to_bytes(probe, skip_system_fonts=True):
         raise DataError("error.no-fonts")
     return svg_to_bytes(drawing, zoom=zoom)

@@ -122,7 +122,7 @@ class Terminal:
                 name = ""
             pieces: list[str] = []
             for term in map(self._clean, notation.terms(equation.expression)):
-                pieces += [term] if width(term) <= room else re.split(r"(?= [-+] )", term)
+                pieces += [term] if width(term) <= room else re.split(r"(?= \+ )", term)
             pieces = [
                 p
                 for piece in pieces
@@ -147,6 +147,9 @@ class Terminal:
         def needed(columns: list[int]) -> int:
             return sum(widths[i] + 2 for i in columns) - 1
 
+        if table.halves and needed(columns) > self.room:
+            yield from (*self._table(table.halves[0]), [], *self._table(table.halves[1]))
+            return
         # To make room, wrap the headings over figures, then the widest words; then divide.
         for i in filter(table.is_figure, columns):
             if needed(columns) > self.room:
@@ -175,7 +178,10 @@ class Terminal:
             gap = "   " if needed(panel) + len(panel) <= self.room else "  "
             for at, row in enumerate(rows, -1):
                 style = "bold underline" if at < 0 else STYLES.get(table.marks.get(at, ""), "")
-                for parts in zip_longest(*(wrap(row[i], widths[i]) for i in panel), fillvalue=""):
+                wrapped = [wrap(row[i], widths[i]) for i in panel]
+                if at < 0:  # headings sit on their last line
+                    wrapped = [[""] * (max(map(len, wrapped)) - len(w)) + w for w in wrapped]
+                for parts in zip_longest(*wrapped, fillvalue=""):
                     cells = (
                         _padded(part, widths[i], table.is_figure(i))
                         for i, part in zip(panel, parts, strict=True)

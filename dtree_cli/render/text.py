@@ -46,3 +46,8 @@ def wrap(text: str, room: int) -> list[str]:
         unbroken = width(word.strip()) <= room or re.fullmatch(r"[ <>=]*[-\d.,e+%:/]+", word)
         pieces += [word] if unbroken else [word[:2], *word[2:]]
     return fill(pieces, room)
+
+
+def wrapped(text: str, room: int) -> list[str]:
+    """Also at the text's own line breaks."""
+    return [line for part in text.split("\n") for line in wrap(part, room)]

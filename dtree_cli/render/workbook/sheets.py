@@ -12,14 +12,14 @@ from dtree_cli.errors import DataError
 from dtree_cli.explain.expression import Expression, Notation, Number
 from dtree_cli.lang import Words
 from dtree_cli.model.values import number_text
-from dtree_cli.render.text import width
+from dtree_cli.render.text import width, wrapped
 
 EXCEL = {
     "add": "+{}", "subtract": "-{}", "minus": "-{}", "times": "*", "over": "{}/{}",
     "square": "{}^2", "power": "{}^{}", "log2": "LOG({},2)",
     "p-log-p": "IF({0}>0,{0}*LOG({0},2),0)", "root": "SQRT({})", "bracket": "({})",
 }  # fmt: skip
-FORMULA_LENGTH, WIDEST = 8_192, 50
+FORMULA_LENGTH, WIDEST, TALLEST, LINE_HEIGHT = 8_192, 50, 409, 15
 STYLES: dict[str, dict[str, object]] = {
     "cell": {"border": 1, "border_color": "#C9D1DA"},
     "head": {
@@ -32,7 +32,7 @@ STYLES: dict[str, dict[str, object]] = {
     "group": {"bold": True, "bg_color": "#EEF2F6"},
     "best": {"bold": True, "bg_color": "#D9F0E3"},
     "title": {"bold": True, "font_size": 13, "font_color": "#1F4E79"},
-    "bold": {"bold": True},
+    "words": {"align": "left", "indent": 1},
     "aside": {"font_color": "#55606E"},
     "wrap": {"text_wrap": True},
     "mono": {"font_name": "Courier New"},
@@ -97,6 +97,7 @@ class Sheet:
         self.book, self.name, self.row = book, name, 0
         self.worksheet = book.workbook.add_worksheet(name)
         self.widths: dict[int, int] = {}
+        self.heights: dict[int, int] = {}
         self.prose: list[tuple[int, str, str]] = []
 
     def put(
@@ -105,7 +106,10 @@ class Sheet:
         sheet, number = self.worksheet, value.value if isinstance(value, Formula) else value
         if isinstance(number, str):
             shown = width(number)
-            styles += " wrap" * ("cell" in styles and (shown > WIDEST or "\n" in number))
+            styles += " words" * ("cell" in styles and "head" not in styles)
+            if "cell" in styles and (lines := len(wrapped(number, WIDEST))) > 1:
+                styles += " wrap"
+                self.heights[row] = max(self.heights.get(row, 0), lines * LINE_HEIGHT)
         else:
             shown = (
                 19 if "moment" in styles else len(f"{number or 0:.{self.book.words.digits}f}"[:20])
@@ -149,7 +153,7 @@ class Sheet:
     def finish(self) -> None:
         sheet, widths = (
             self.worksheet,
-            [max(self.widths.get(i, 0), 7) + 3 for i in range(max(self.widths, default=0) + 1)],
+            [max(self.widths.get(i, 0), 7) + 4 for i in range(max(self.widths, default=0) + 1)],
         )
         while self.prose and (sum(widths) < 80 or len(widths) < 2):
             widths.append(10)
@@ -165,8 +169,11 @@ class Sheet:
             sheet.merge_range(row, 0, row, across, "", look)
             sheet.write_string(row, 0, text, look)
             room = sum(widths[: across + 1]) / (1.3 if "title" in styles else 1)
-            lines = sum(int(width(part) // room) + 1 for part in text.split("\n"))
-            sheet.set_row(row, min(lines * (19 if "title" in styles else 15), 409))
+            self.heights[row] = len(wrapped(text, int(room))) * (
+                LINE_HEIGHT + 4 * ("title" in styles)
+            )
+        for row, height in self.heights.items():
+            sheet.set_row(row, min(height, TALLEST))
         sheet.hide_gridlines(2)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         sheet.set_paper(9)  # A4

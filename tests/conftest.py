@@ -1,0 +1,105 @@
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from dtree_cli.cli.app import app
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "sample_data"
+TENNIS, CUSTOMERS, STUDENTS = (
+    SAMPLES / f"{n}.csv" for n in ("play_tennis", "customers", "students")
+)
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        """Both streams, with the line wrapping undone."""
+        return " ".join((self.out + self.err).split())
+
+
+def dtree(*args, status=0, stdin=None):
+    """Run a command in this process. A status of None accepts a result or a clear error."""
+    result = CliRunner().invoke(app, list(map(str, args)), input=stdin, catch_exceptions=False)
+    run = Run(result.exit_code, result.stdout, result.stderr)
+    assert run.status in ((0, 1, 2) if status is None else (status,)), run.text
+    return run
+
+
+def ask(*args, **options):
+    return json.loads(dtree(*args, "--json", **options).out)
+
+
+def predictions(*args):
+    return [row["prediction"] for row in ask("predict", *args)["predictions"]]
+
+
+def process(*args, env=(), prelude="", **options):
+    """Run a command in a process of its own, after some lines of Python."""
+    script = f"{prelude}\nfrom dtree_cli.cli.app import main\nmain()"
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | options
+    command = [sys.executable, "-c", script, *map(str, args)]
+    return subprocess.run(command, env=os.environ | dict(env), **options)
+
+
+def write(content, name="data.csv", encoding="utf-8"):
+    """A file from text, or a CSV file from rows."""
+    with Path(name).open("w", encoding=encoding, newline="") as file:
+        file.write(content) if isinstance(content, str) else csv.writer(file).writerows(content)
+    return Path(name)
+
+
+def rows_of(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def program(*names):
+    """The path of an outside program. CI installs them all, so there a missing one fails."""
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    assert not os.environ.get("DTREE_TEST_EVERYTHING"), f"{names[0]} is not installed"
+    return pytest.skip(f"{names[0]} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("DTREE_LANG", raising=False)
+
+
+@pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """Converts files with LibreOffice, and gives the new paths."""
+    profile = f"-env:UserInstallation={tmp_path_factory.mktemp('profile').as_uri()}"
+
+    def convert(paths, kind, *options):
+        office = program("soffice", "libreoffice")
+        command = [
+            office,
+            profile,
+            "--headless",
+            *options,
+            "--convert-to",
+            kind,
+            "--outdir",
+            "converted",
+        ]
+        subprocess.run([*command, *map(str, paths)], check=True, capture_output=True, timeout=300)
+        return [Path("converted", Path(path).stem + f".{kind}") for path in paths]
+
+    return convert

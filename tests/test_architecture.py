@@ -1,0 +1,25 @@
+import re
+
+from conftest import ROOT
+
+LAYERS = [
+    "errors",
+    "limits",
+    "threads",
+    "files",
+    "model",
+    "lang",
+    "engine",
+    "data",
+    "explain",
+    "render",
+    "cli",
+    "__main__",
+]
+
+
+def test_imports_run_one_way():
+    for path in (ROOT / "dtree_cli").rglob("*.py"):
+        layer = path.relative_to(ROOT / "dtree_cli").parts[0].removesuffix(".py")
+        for imported in re.findall(r"from dtree_cli\.(\w+)", path.read_text("utf-8")):
+            assert LAYERS.index(imported) <= LAYERS.index(layer), f"{path.name} imports {imported}"

@@ -1,0 +1,121 @@
+"""Random tables and options, through every command and format, with real consumers of the code."""
+
+import os
+import runpy
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import duckdb
+import made_up
+import openpyxl
+import pytest
+from conftest import TENNIS, ask, dtree, rows_of, write
+
+SEEDS = int(os.environ.get("DTREE_TEST_SEEDS", 30))
+
+
+def from_database(connection, header, rows, query):
+    kinds = ["DOUBLE", "DOUBLE", "TEXT", "TEXT", "DATE"]
+    columns = ", ".join(
+        '"' + name.replace('"', '""') + f'" {kind}'
+        for name, kind in zip(header, kinds, strict=True)
+    )
+    with closing(connection):
+        connection.execute(f'CREATE TABLE "my ""data" ({columns})')
+        connection.executemany('INSERT INTO "my ""data" VALUES (?, ?, ?, ?, ?)', rows)
+        return [row[-1] for row in connection.execute(query).fetchall()]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_tables_and_options(seed):
+    random = Random(seed)
+    classes, size = random.choice([0, 2, 3, 6]), random.choice([6, 25, 90])
+    table = made_up.table(
+        random,
+        size,
+        classes,
+        random.choice([0, 0.15]),
+        seed % 2,
+        dates=True,
+        values=random.choice([3, 14]),
+    )
+    options = (
+        made_up.method(random, classes) + ["--cut", "1=-5,0,8"] * (seed % 5 == 0) + ["--keep", "3"]
+    )
+    shown = ["--lang", random.choice(["en", "id"]), "--digits", random.choice([0, 4, 9])]
+    dtree("fit", write(table), *options, *shown)
+    fitted = ask("fit", "data.csv", *options)
+    assert "Node 1" in dtree("explain", *shown).out
+    for suffix in "html", "md", "xlsx":
+        dtree("explain", "--depth", 2, "-o", f"report.{suffix}", *shown)
+    for suffix in "svg", "dot", "mmd", "txt", "py", *["png"] * (seed % 10 == 0):
+        dtree("export", "-o", f"tree.{suffix}", *shown)
+
+    # The training rows, rows with blanks and unseen values, and rows on each threshold.
+    header, rows = table[0][:-1], [row[:-1] for row in table[1:]]
+    for row in random.choices(rows, k=40):
+        i = random.randrange(5)
+        rows.append(
+            [*row[:i], "unseen" if i in (2, 3) and random.random() < 0.6 else None, *row[i + 1 :]]
+        )
+    for node in fitted["tree"]["nodes"]:
+        if node["threshold"] is not None and (i := header.index(node["attribute"])) not in (2, 3):
+            rows += [
+                [*row[:i], node["threshold"], *row[i + 1 :]]
+                for row in random.choices(rows[:size], k=4)
+            ]
+    rows = [row for row in rows if row != [None] * 5]
+    answers = ask("predict", write([header, *rows], "new.csv"))["predictions"]
+    own = [answer["prediction"] for answer in answers]
+
+    divided = [any("blended" in note for note in answer["notes"]) for answer in answers]
+    expected = [None if blend else value for blend, value in zip(divided, own, strict=True)]
+    script = runpy.run_path("tree.py")["predict"]
+    assert [script(dict(zip(header, row, strict=True))) for row in rows] == expected
+    query = dtree("export", "--format", "sql", "--table", 'my "data').out
+    for connection in sqlite3.connect(":memory:"), duckdb.connect():
+        found = from_database(connection, header, rows, query)
+        assert (found if classes else pytest.approx(list(map(float, found)), rel=1e-14)) == expected
+
+    dtree("predict", "new.csv", "-o", "out.csv", "--why")
+    dtree("predict", "new.csv", "-o", "out.xlsx", *["--proba"] * bool(classes))
+    as_text = [
+        row[5].removeprefix("'") if classes else float(row[5]) for row in rows_of("out.csv")[1:]
+    ]
+    assert as_text == own
+    assert [row[5] for row in openpyxl.load_workbook("out.xlsx").active.values][
+        1:
+    ] == pytest.approx(own)
+
+
+def test_the_script_needs_only_the_standard_library():
+    dtree("fit", TENNIS)
+    dtree("export", "-o", "tree.py")
+    call = "print(predict({'outlook': ' sunny', 'Humidity': 'High', 'Wind': None}))"
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", Path("tree.py").read_text() + call],
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "No\n"
+
+
+def test_sql_on_a_table_imported_as_text_with_its_untidy_spellings():
+    rows = [
+        ["9", "Kota", "a"],
+        ["10", "kota ", "b"],
+        ["11", "KOTA", "b"],
+        ["12", "Desa", "c"],
+        ["9", "Desa", "c"],
+    ]
+    dtree("fit", write([["x", "place", "k"], *rows]))
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE data (x TEXT, place TEXT, k TEXT)")
+        connection.executemany("INSERT INTO data VALUES (?, ?, ?)", rows)
+        assert [row[-1] for row in connection.execute(dtree("export", "--format", "sql").out)] == [
+            *"abbcc"
+        ]

@@ -1,0 +1,84 @@
+import json
+import shutil
+from pathlib import Path
+from random import Random
+
+import pytest
+from conftest import ROOT, STUDENTS, TENNIS, ask, dtree, predictions
+
+from dtree_cli.model import saved
+
+MODEL = Path("dtree-model.json")
+
+
+@pytest.mark.parametrize("name", ["c45", "regression"])
+def test_a_version_1_model_opens_whole(name):
+    fixture = ROOT / "tests" / "models" / f"version-1-{name}.json"
+    saved.save(saved.load(fixture), MODEL)
+    assert json.loads(MODEL.read_bytes()) == json.loads(fixture.read_bytes())
+    training = saved.load(fixture).evaluations[0].score
+    score = ask("predict", STUDENTS, "-m", fixture)["evaluation"]
+    figure = "accuracy" if name == "c45" else "rmse"
+    assert score[figure] == pytest.approx(getattr(training, figure))
+    assert "Node 1:" in dtree("explain", "-m", fixture).out
+
+
+def test_predict_and_export_need_no_data_and_the_model_holds_no_rows():
+    dtree("fit", shutil.copy(TENNIS, "data.csv"))
+    Path("data.csv").unlink()
+    assert "D1" not in MODEL.read_text()
+    assert predictions("Outlook=Overcast") == ["Yes"]
+    assert "5 rules" in dtree("export", "--format", "rules").out
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda m: m["nodes"][1].update(children=[0, 5]), "node 1 makes a cycle"),
+        (lambda m: m["nodes"][1].update(children=[4, 99]), "node 1 has a missing"),
+        (lambda m: m["nodes"].pop(), "node 3 has a missing"),
+        (lambda m: m["nodes"].append(m["nodes"][-1]), "node 8 has no parent"),
+        (lambda m: m["nodes"][2].update(rows="many"), "nodes.2.rows"),
+        (lambda m: m["nodes"][0]["split"].update(attribute="Moon"), "nodes.0"),
+        (lambda m: m["method"].update(criterion="__import__('os')"), "method.criterion"),
+        (lambda m: m.pop("classes"), "classes"),
+        (lambda m: m.update(version=2), "format version 2, newer"),
+        (lambda m: m.pop("format"), "not a dtree model"),
+    ],
+)
+def test_a_damaged_model_is_refused_by_name(edit, words):
+    dtree("fit", TENNIS)
+    model = json.loads(MODEL.read_bytes())
+    edit(model)
+    MODEL.write_text(json.dumps(model))
+    assert words in dtree("predict", TENNIS, status=1).text
+
+
+def test_a_truncated_model_is_refused_and_can_be_replaced():
+    dtree("fit", TENNIS)
+    MODEL.write_bytes(MODEL.read_bytes()[:300])
+    assert "damaged" in dtree("explain", status=1).text
+    dtree("fit", TENNIS)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_edit_gives_a_result_or_a_message(seed):
+    random = Random(seed)
+    model = json.loads(
+        (
+            ROOT / "tests/models" / f"version-1-{random.choice(['c45', 'regression'])}.json"
+        ).read_bytes()
+    )
+    holder, key = model, random.choice([*model, "nodes", "nodes", "nodes"])
+    while isinstance(holder[key], dict | list) and holder[key] and random.random() < 0.9:
+        holder = holder[key]
+        key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    holder[key] = random.choice([None, -1, 0, 2, 1e300, "", "x", [], {}, True, [[]], "GPA", 0.5])
+    MODEL.write_text(json.dumps(model))
+    for command in (
+        ["predict", STUDENTS, "--why"],
+        ["explain", "--data", STUDENTS],
+        *(["export", "--format", f] for f in ("svg", "sql")),
+    ):
+        run = dtree(*command, status=None)
+        assert run.err.startswith("Error: ") if run.status else run.out

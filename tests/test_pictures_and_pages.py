@@ -1,0 +1,146 @@
+import html
+import re
+import struct
+import subprocess
+from itertools import combinations
+from pathlib import Path
+from random import Random
+from xml.etree import ElementTree
+
+import made_up
+import pytest
+from conftest import STUDENTS, TENNIS, dtree, program, write
+from markdown_it import MarkdownIt
+from playwright.sync_api import sync_playwright
+
+NAME = 'a "b" [c] <d> & \\n'
+
+
+@pytest.fixture
+def awkward():
+    """A tree with a branch for every awkward value."""
+    rows = [[word, f"<{i % 2}|&>"] for i, word in enumerate(made_up.AWKWARD)] * 2
+    dtree("fit", write([[NAME, "k"], *rows]))
+    return [NAME, "<1|&>", *made_up.AWKWARD]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+def assert_all_shown(words, text):
+    shown = " ".join(text.split())
+    assert [word for word in words if " ".join(word.split()) not in shown] == []
+
+
+def svg_text(svg):
+    return " ".join(
+        element.text or "" for element in ElementTree.fromstring(svg).findall(".//{*}text")
+    )
+
+
+def test_text_is_literal_in_svg_and_rules(awkward):
+    assert_all_shown(awkward, svg_text(dtree("export", "--format", "svg").out))
+    assert_all_shown(awkward, dtree("export", "--format", "rules").out.replace("↵", " "))
+
+
+def test_graphviz_draws_the_text_literally(awkward):
+    dtree("export", "-o", "tree.dot")
+    drawn = subprocess.run([program("dot"), "-Tsvg", "tree.dot"], capture_output=True, check=True)
+    assert not drawn.stderr
+    assert_all_shown(awkward, svg_text(drawn.stdout))
+
+
+def test_mermaid_labels_hold_no_raw_signs(awkward):
+    labels = re.findall(r'[\[(|]"([^"]*)"[\])|]', dtree("export", "--format", "mermaid").out)
+    text = " ".join(labels).replace("<br>", " ")
+    assert not re.search(r"[<>|`*&]", text)
+    assert_all_shown(awkward, re.sub(r"#(\d+);", lambda found: chr(int(found[1])), text))
+
+
+def test_markdown_renders_the_text_literally(awkward):
+    dtree("explain", "-o", "report.md")
+    source = Path("report.md").read_text(encoding="utf-8")
+    page = MarkdownIt("commonmark").enable("table").render(source)
+    cells = re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", page.replace("<br>", " "))
+    assert_all_shown(awkward, html.unescape(re.sub(r"<[^>]*>", "", " ".join(cells))))
+    assert r"$= 1 - \left(\frac{20}{40}\right)^2 - \left(\frac{20}{40}\right)^2 = 0.5000$" in source
+
+
+def test_rules_merge_conditions_and_are_counted():
+    dtree("fit", write("x,k\n1,a\n2,b\n3,c\n4,d\n4,d\n4,a\n"))
+    rules = dtree("export", "--format", "rules").out
+    assert "IF 1.5 < x <= 2.5 THEN k = b (1 row, confidence 100.0%)" in rules
+    assert "IF x > 3.5 THEN k = d (3 rows, confidence 66.7%)" in rules
+    assert "4 rules: 1 for a, 1 for b, 1 for c, 1 for d." in rules
+
+
+def test_png_is_the_svg_at_twice_the_size():
+    dtree("fit", TENNIS)
+    dtree("export", "-o", "tree.png")
+    svg = ElementTree.fromstring(dtree("export", "--format", "svg").out)
+    size = struct.unpack(">II", Path("tree.png").read_bytes()[16:24])
+    assert size == (2 * int(svg.get("width")), 2 * int(svg.get("height")))
+    assert "Humidity?" in (top := svg_text(dtree("export", "--format", "svg", "--depth", 1).out))
+    assert "Normal" not in top
+
+
+@pytest.mark.parametrize("font", ["Liberation Sans", "DejaVu Sans"])
+def test_nothing_in_a_large_picture_overlaps_or_is_clipped(browser, font):
+    header, *rows = made_up.table(Random(1), 130, 3, awkward=True)
+    header[0] = "WWW MMM a very long name for a column, as a questionnaire would have"
+    rows = [[a, b, c and f"{c} {'Wm天' * 12}", d, k] for a, b, c, d, k in rows]
+    leaves = re.search(
+        r"(\d+) leaves, depth", dtree("fit", write([header, *rows]), "--criterion", "gini").out
+    )
+    assert int(leaves[1]) >= 40
+    page = browser.new_page()
+    page.set_content(
+        dtree("export", "--format", "svg").out + f"<style>text {{font-family: {font}}}</style>"
+    )
+    box = "e => { const b = e.getBoundingClientRect(); return [b.left, b.top, b.right, b.bottom] }"
+    (frame,), things, nodes = (
+        page.evaluate(f"[...document.querySelectorAll('{which}')].map({measure})")
+        for which, measure in (
+            ("svg", box),
+            ("svg > g, svg > text", box),
+            ("svg > g", f"g => [g, g.firstChild].map({box})"),
+        )
+    )
+    assert all(
+        frame[0] <= a[0] and frame[1] <= a[1] and a[2] <= frame[2] and a[3] <= frame[3]
+        for a in things
+    )
+    assert all(whole == pytest.approx(outline, abs=1) for whole, outline in nodes)
+    for a, b in combinations(things, 2):
+        assert min(a[2] - b[0], b[2] - a[0], a[3] - b[1], b[3] - a[1]) < 2
+
+
+def opened(browser, **options):
+    page, troubles = browser.new_page(**options), []
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("pageerror", troubles.append)
+    page.on(
+        "request", lambda request: request.is_navigation_request() or troubles.append(request.url)
+    )
+    page.goto(Path("report.html").resolve().as_uri())
+    assert troubles == []
+    return page
+
+
+def test_a_click_on_a_node_reaches_its_step_even_on_a_phone(browser):
+    dtree("explain", STUDENTS, "-o", "report.html")
+    page = opened(browser, viewport={"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.locator("figure.plot").count() == 3  # two numeric splits, and the pruning
+    page.locator("svg a", has_text="Attendance?").click()
+    assert page.locator("h3:target").inner_text().startswith("Node 1.2.1:")
+    assert 0 <= page.locator("h3:target").bounding_box()["y"] < 100
+
+
+def test_text_is_literal_on_the_page(browser, awkward):
+    dtree("explain", "-o", "report.html")
+    assert_all_shown(awkward, opened(browser).locator("table").first.inner_text())

@@ -1,0 +1,121 @@
+import os
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+from conftest import SAMPLES, TENNIS, ask, dtree, predictions, process, rows_of, write
+
+
+@pytest.fixture
+def tennis():
+    dtree("fit", TENNIS)
+
+
+def test_a_typed_row_needs_only_the_values_on_its_path(tennis):
+    assert (
+        dtree("predict", "Outlook=Sunny", "Humidity=High").out
+        == "Outlook,Humidity,prediction\nSunny,High,No\n"
+    )
+    assert predictions("outlook= OVERCAST") == ["Yes"]
+    assert "Wind=VALUE" in dtree("predict", "Outlook=Rain", status=1).text
+    assert "Did you mean Wnd?" in dtree("predict", "Outlook=Rain", "Wnd=Weak", status=1).text
+    assert "pairs such as" in dtree("predict", "Outlook=Rain", "Weak", status=2).text
+
+
+def test_a_file_needs_every_tested_column(tennis):
+    assert "Wind" in dtree("predict", write("Outlook,Humidity\nSunny,High\n"), status=1).text
+
+
+def test_shares_and_reasons_from_standard_input(tennis):
+    run = dtree(
+        "predict", "-", "--proba", "--why", stdin=(SAMPLES / "play_tennis_new.csv").read_bytes()
+    )
+    assert run.out.splitlines()[:2] == [
+        "Day,Outlook,Temperature,Humidity,Wind,prediction,P(No),P(Yes),why",
+        "D15,Sunny,Cool,High,Strong,No,1,0,Outlook = Sunny and Humidity = High",
+    ]
+
+
+def test_the_score_stays_out_of_the_csv(tennis):
+    run = dtree("predict", TENNIS)
+    assert len(run.out.splitlines()) == 15
+    assert "Accuracy" in run.err
+
+
+def test_values_with_no_branch_are_answered_and_flagged():
+    data = write("c,x,k\np,1,a\np,2,b\np,3,b\nq,1,c\nq,2,c\nq,3,c\nq,4,c\n")
+    new = write("c,x\nr,1\np,\np,2O\np,1\n", "new.csv")
+    dtree("fit", data)
+    rows = ask("predict", new)["predictions"]
+    assert [(r["prediction"], r["node"], len(r["notes"])) for r in rows] == [
+        ("c", "1", 1), ("b", "1.1.2", 1), ("b", "1.1.2", 2), ("a", "1.1.1", 0),
+    ]  # fmt: skip
+    dtree("fit", data, "--split", "binary")
+    assert ask("predict", new)["predictions"][0]["node"] == "1.2"
+
+
+def test_a_column_keeps_its_training_type():
+    dtree("fit", write("zone,k\n1,a\n2,b\n3,a\n3,a\n"), "--categorical", "zone")
+    assert predictions("zone=2.0") == ["b"]
+    dtree("fit", write("pay;k\n750.000;a\n900.000;a\n1.500.000;b\n"))
+    assert predictions("pay=900.000") + predictions("pay=Rp 1.300.000") == ["a", "b"]
+    dtree("fit", write("gpa;k\n2,5;a\n3,5;b\n3,6;b\n"))
+    assert predictions("gpa=2.125") + predictions("gpa=3,125") == ["a", "b"]
+    dtree("fit", write("age,k\n1 tahun,a\n2 tahun,a\n5 tahun,b\n"))
+    assert ask("predict", "age=6 bulan")["predictions"][0]["notes"]
+
+
+def test_a_model_from_a_file_with_no_header():
+    dtree("fit", write("1.5,p,a\n2.5,p,a\n3.5,q,b\n4.5,p,b\n"))
+    assert predictions(write("4.0,p\n", "new.csv")) == predictions("Column 1=4") == ["b"]
+
+
+@pytest.mark.parametrize("remark", ["plain", '"a;b"'])
+def test_csv_output_keeps_cells_separator_and_decimal_mark(remark):
+    dtree("fit", write("x;y\n1,5;2,5\n7,5;10,25\n"))
+    write(f"id;x;note\n007;1,50;{remark}\n008;8\n009;Rp 9;NA;\n", "new.csv")
+    dtree("predict", "new.csv", "-o", "out.csv")
+    assert Path("out.csv").read_text().splitlines() == [
+        "id;x;note;prediction", f"007;1,50;{remark};2,5", "008;8;;10,25", "009;Rp 9;NA;10,25",
+    ]  # fmt: skip
+
+
+def test_formulas_stay_text_in_a_spreadsheet(libreoffice):
+    dtree("fit", write("x,k\n1,=2+2\n-5,é\n"))
+    new = write("x,=note\n1,=1+1\n-5,@SUM(1)\n1,-2+3\n", "new.csv")
+    dtree("predict", new, "-o", "a.csv")
+    dtree("predict", new, "-o", "b.xlsx")
+    assert rows_of("a.csv")[1:3] == [["1", "'=1+1", "'=2+2"], ["-5", "'@SUM(1)", "é"]]
+    assert predictions("a.csv") == predictions("b.xlsx") == ["=2+2", "é", "=2+2"]
+    for path in libreoffice(["a.csv", "b.xlsx"], "xlsx"):
+        sheet = openpyxl.load_workbook(path).active
+        assert not any(cell.data_type == "f" for row in sheet for cell in row)
+        assert (sheet["A3"].value, sheet["C3"].value) == (-5, "é")
+
+
+def test_workbook_output_keeps_each_kind_of_cell():
+    dtree("fit", write("x,k\n1,a\n5,b\n"))
+    book, row = openpyxl.Workbook(), [1.5, "007", datetime(2024, 3, 1), True, 0.125, "#N/A", "old"]
+    book.active.append(["x", "code", "day", "flag", "share", "error", "prediction"])
+    book.active.append(row)
+    book.active["E2"].number_format = "0.0%"
+    book.save("new.xlsx")
+    dtree("predict", "new.xlsx", "-o", "out.xlsx")
+    header, cells = openpyxl.load_workbook("out.xlsx").active.values
+    assert (header[-1], cells) == ("prediction (2)", (*row, "a"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("no_colour", ["", "1"])
+def test_a_terminal_gets_a_table(tennis, no_colour):
+    reader, terminal = os.openpty()
+    process(
+        "predict",
+        SAMPLES / "play_tennis_new.csv",
+        stdout=terminal,
+        env={"NO_COLOR": no_colour, "TERM": "xterm"},
+    )
+    screen = os.read(reader, 9_999).decode()
+    assert "D15 Sunny Cool High Strong No" in " ".join(screen.split())
+    assert ("\x1b[" in screen) == (not no_colour)
