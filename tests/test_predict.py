@@ -1,3 +1,4 @@
+import codecs
 import os
 from datetime import datetime
 from pathlib import Path
@@ -86,9 +87,12 @@ def test_formulas_stay_text_in_a_spreadsheet(libreoffice):
     new = write("x,=note\n1,=1+1\n-5,@SUM(1)\n1,-2+3\n", "new.csv")
     dtree("predict", new, "-o", "a.csv")
     dtree("predict", new, "-o", "b.xlsx")
+    assert Path("a.csv").read_bytes().startswith(codecs.BOM_UTF8)
     assert rows_of("a.csv")[1:3] == [["1", "'=1+1", "'=2+2"], ["-5", "'@SUM(1)", "é"]]
     assert predictions("a.csv") == predictions("b.xlsx") == ["=2+2", "é", "=2+2"]
-    for path in libreoffice(["a.csv", "b.xlsx"], "xlsx"):
+    for path in libreoffice(["a.csv"], "xlsx", "--infilter=CSV:44,34,76") + libreoffice(
+        ["b.xlsx"], "xlsx"
+    ):
         sheet = openpyxl.load_workbook(path).active
         assert not any(cell.data_type == "f" for row in sheet for cell in row)
         assert (sheet["A3"].value, sheet["C3"].value) == (-5, "é")

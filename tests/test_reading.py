@@ -57,6 +57,10 @@ TWINS = {
     "group header": "Attributes,,Class\n" + CLEAN,
     "names on two rows": "sky,Scores,\n,gpa,pass\n" + BODY,
     "units row": HEADER + ",(points),\n" + BODY,
+    "bare units": HEADER + ",points,\n" + BODY,
+    "full stops and wide letters": CLEAN.replace("3.75,yes", "３.７５,ｙｅｓ").replace(
+        "2.75,no", "2.75,no."
+    ),
     "numbered columns": HEADER + "(1),(2),(3)\n" + BODY,
     "gap under the header": HEADER + "\n" + BODY,
     "empty rows": HEADER + LINES[0] + ",,\n\n" + "".join(LINES[1:]) + ",,\n",

@@ -102,7 +102,9 @@ def _is_note(like: Likeness, row: int) -> bool:
     i, text = written[0]
     longest = max((len(word) for word in like.words[i] if word != value_key(text)), default=0)
     remark = (
-        ": " in text or text.startswith(("#", "*")) or (" " in text and len(text) > 2 * longest)
+        ": " in text
+        or text.startswith(("#", "*", "```"))
+        or (" " in text and len(text) > 2 * longest)
     )
     return remark and len(cells) > 1
 

@@ -142,8 +142,9 @@ def _with_subheadings(
             return rows, row + 1
         if votes.agreeing or not votes.plainly_header:
             break
-        if all(upper) and all(re.fullmatch(r"-?|[(\[].*[)\]]", cell) for cell in cells):
-            return rows, row + 1
+        bracketed = all(re.fullmatch(r"-?|[(\[].*[)\]]", cell) for cell in cells)
+        if all(upper) and (bracketed or (not votes.novel and not all(cells))):
+            return rows, row + 1  # units
         caption = any(":" in cell or cell.startswith("#") or is_figure(cell) for cell in upper)
         if all(upper) and not caption and (not all(cells) or votes.clashes < 2):
             break

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from dtree_cli.model.values import NARROW, tidy
+
 # Blank among numbers, but ordinary words among categories.
 BLANK_WORDS = (
     "-",
@@ -78,7 +80,7 @@ def numeral(text: str) -> Numeral | None:
         return Numeral(
             text.lstrip("-"), "." if "." in text else ".,", text[0] == "-", "", "", False
         )
-    text = text.strip().removeprefix("'")
+    text = (text.strip() if text.isascii() else tidy(text).translate(NARROW)).removeprefix("'")
     found = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not found or not (marks := marks_of(found["digits"])):
         return None

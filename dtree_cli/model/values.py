@@ -7,13 +7,14 @@ from decimal import Decimal
 from itertools import pairwise
 
 EPOCH = datetime(1970, 1, 1)
-INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-POINT_ZERO = re.compile(r"^(-?\d+)[.,]0{1,2}$")
+INVISIBLE = re.compile("[\0\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+NEEDLESS_POINT = re.compile(r"^(-?\d+)[.,]0{1,2}$|(?<=[^\W\d])\.$")  # 1.0 is 1, and "Yes." is Yes
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # from East Asian keyboards
 
 
 def tidy(text: str) -> str:
     """The spelling to show: without stray spaces, and with composed accents."""
-    if not text.isascii():
+    if not text.isascii() or "\0" in text:
         text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
     lines = (" ".join(line.split()) for line in text.strip().splitlines())
     text = "\n".join(lines)
@@ -23,11 +24,11 @@ def tidy(text: str) -> str:
 
 def value_key(text: str) -> str:
     """Two cells hold the same category when their keys are equal."""
-    return POINT_ZERO.sub(r"\1", " ".join(tidy(text).casefold().split()))
+    return NEEDLESS_POINT.sub(r"\1", " ".join(tidy(text).translate(NARROW).casefold().split()))
 
 
 def name_key(text: str) -> str:
-    return "".join(tidy(text).casefold().split())
+    return "".join(tidy(text).translate(NARROW).casefold().split())
 
 
 def number_text(number: float) -> str:

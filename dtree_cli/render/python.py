@@ -3,7 +3,7 @@
 from dtree_cli.model.conditions import Condition, alternatives, decision_list
 from dtree_cli.model.model import Model
 from dtree_cli.model.schema import Attribute
-from dtree_cli.model.values import POINT_ZERO, date_text, value_key
+from dtree_cli.model.values import NEEDLESS_POINT, date_text, value_key
 
 PRELUDE = '''"""A decision tree exported by dtree. Call predict() with a dict of one row."""
 
@@ -13,10 +13,11 @@ import unicodedata
 from datetime import datetime
 
 BLANKS = {blanks!r}
+NARROW = {{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}}
 
 
 def _words(value):
-    return unicodedata.normalize("NFC", str(value)).casefold().split()
+    return unicodedata.normalize("NFC", str(value)).translate(NARROW).casefold().split()
 
 
 def _cell(row, name):
@@ -30,7 +31,7 @@ def _cell(row, name):
 
 def _text(value):
     """None for a blank. Letter case and spacing make no difference."""
-    text = re.sub({point_zero!r}, r"\\1", " ".join(_words(value)))
+    text = re.sub({point!r}, r"\\1", " ".join(_words(value)))
     return None if value is None or value != value or text in BLANKS else text
 
 
@@ -62,7 +63,7 @@ def python(model: Model) -> str:
         premise = " and ".join(_test(test, *tested[test.attribute]) for test in tests)
         lines += [f"if {premise}:", f"    {answer}"] if tests else [answer]
     blanks = ["", "?", *map(value_key, model.reading.missing)]
-    prelude = PRELUDE.format(blanks=blanks, point_zero=POINT_ZERO.pattern)
+    prelude = PRELUDE.format(blanks=blanks, point=NEEDLESS_POINT.pattern)
     return prelude + "".join(f"    {line}\n" for line in lines)
 
 
