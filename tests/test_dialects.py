@@ -106,6 +106,38 @@ def test_a_surprise_late_in_a_large_file_is_read_as_in_a_small_one(usual, late, 
     assert dtree("fit", data, "--criterion", "gini", status=None) == small
 
 
+@pytest.mark.parametrize("options", [[], ["--categorical", "x"], ["-t", "x"]])
+@pytest.mark.parametrize(
+    "values",
+    [
+        "True False",
+        "true FALSE",
+        "01 02",
+        "1.125 2.375",
+        "950 1.500",
+        "+1 +2",
+        "1 2",
+        "1.50 2.5",
+        "0,5 2,25",
+        "1e200 3",
+        "1" * 20 + " 7",
+    ],
+)
+def test_a_large_file_gives_what_a_small_one_would(values, options, monkeypatch):
+    one, other = values.split()
+    data = write(
+        "x;c;k\n" + f"{one};p;a\n{other};p;b\n{one};007;a\n" * 150 + '1;"=x;y";a\n' * (one == "1")
+    )
+
+    def runs():
+        fitted = dtree("fit", data, "--criterion", "gini", *options, status=None)
+        return fitted, fitted.status or dtree("predict", data)
+
+    small = runs()
+    monkeypatch.setattr(delimited, "BULK_BYTES", 0)
+    assert runs() == small
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_random_and_truncated_bytes_give_a_result_or_a_message(seed):
     random = Random(seed)

@@ -42,6 +42,7 @@ def test_the_source_and_the_catalogue_name_the_same_messages():
 def test_indonesian_has_coursework_terms_and_decimal_commas(monkeypatch):
     english = ask("explain", TENNIS)
     monkeypatch.setenv("DTREE_LANG", "id")
+    monkeypatch.setenv("COLUMNS", "120")
     assert "14 data latih" in dtree("fit", TENNIS, "--criterion", "entropy").text
     text = dtree("explain").text
     assert all(words in text for words in ("Jumlah Kasus (S)", "0,9403", "gain tertinggi"))

@@ -145,6 +145,17 @@ def test_the_options_in_the_summary_give_the_same_tree(seed):
     assert (again["method"], again["tree"]) == (first["method"], first["tree"])
 
 
+@pytest.mark.parametrize("classes", [0, 2])
+def test_the_default_is_not_fooled_by_a_column_of_many_meaningless_values(classes):
+    random = Random(0)
+    rows = [
+        [f"z{random.randrange(400)}", i % 50, i % 50 / 25 + random.gauss(0, 1)]
+        for i in range(2_000)
+    ]
+    data = write([["zip", "x", "y"], *rows])
+    assert list(ask("fit", data, *["--cut", "y=1"] * bool(classes))["importance"]) == ["x"]
+
+
 def test_label_encoding_shows_codes_and_names():
     run = dtree("fit", CUSTOMERS, "--criterion", "entropy", "--split", "binary", "--label-encode")
     assert "Car Type Family 0 Luxury 1 Sports 2" in run.text

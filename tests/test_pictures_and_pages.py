@@ -44,7 +44,7 @@ def svg_text(svg):
 
 def test_text_is_literal_in_svg_and_rules(awkward):
     assert_all_shown(awkward, svg_text(dtree("export", "--format", "svg").out))
-    assert_all_shown(awkward, dtree("export", "--format", "rules").out.replace("↵", " "))
+    assert_all_shown(awkward, dtree("export", "--format", "rules").out)
 
 
 def test_graphviz_draws_the_text_literally(awkward):

@@ -67,6 +67,18 @@ def test_a_column_keeps_its_training_type():
     assert ask("predict", "age=6 bulan")["predictions"][0]["notes"]
 
 
+def test_every_row_and_column_is_kept_and_placeholders_are_not_scored(tennis):
+    text = (
+        "Name,Outlook,Humidity,Wind,Play,,Remark\nAni,Rain,High,Weak,-,,call\n\nMax,Sunny,,,NA,,\n"
+    )
+    dtree("predict", write(text), "-o", "out.csv")
+    assert [row[:6] for row in rows_of("out.csv")[1:]] == [
+        ["Ani", "Rain", "High", "Weak", "-", "call"],
+        ["Max", "Sunny", "", "", "NA", ""],
+    ]
+    assert ask("predict", "data.csv")["evaluation"] is None
+
+
 def test_a_model_from_a_file_with_no_header():
     dtree("fit", write("1.5,p,a\n2.5,p,a\n3.5,q,b\n4.5,p,b\n"))
     assert predictions(write("4.0,p\n", "new.csv")) == predictions("Column 1=4") == ["b"]

@@ -96,6 +96,35 @@ def test_the_same_twins_as_workbooks(name):
 
 
 @pytest.mark.parametrize(
+    ("above", "under_header", "below"),
+    [
+        ("Nama,:,Budi\nNIM,:,12345\nKelas,:,TI-A\n", "", ""),
+        ("C1,C2,C3,C4,C5,Class\n", "", ""),
+        ("", "X1,X2,X3,X4,X5,Y\n", ""),
+        ("", "string,nominal,nominal,nominal,nominal,label\n", ""),
+        ("", "", "\nNode 1.1\n{header}D1,Sunny,Hot,High,Weak,No\n"),
+        ("", "", "\nTest data\n\n{header}D15,Rain,Hot,High,Weak,No\n"),
+        ("", "", "T O T A L,,,,,14\n"),
+    ],
+)
+def test_twins_of_a_table_with_no_numbers(above, under_header, below):
+    header, *lines = TENNIS.read_text().splitlines(keepends=True)
+    text = above + header + under_header + "".join(lines) + below.format(header=header)
+    assert read(write(text)) == read(TENNIS)
+
+
+def test_workings_and_test_sheets_are_not_taken_for_the_data():
+    book = openpyxl.Workbook()
+    workings = [["Node", "Value", "Entropy"], *([1, i, i / 9] for i in range(9))]
+    for name, rows in ("Hitung", workings), ("Data Uji", ROWS[:4]), ("Data Latih", ROWS):
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("data.xlsx")
+    assert_clean("data.xlsx")
+
+
+@pytest.mark.parametrize(
     ("encoding", "words"),
     [
         ("utf-8-sig", ["élevée", "天気"]),
@@ -140,6 +169,7 @@ def test_other_workbook_formats(kind, libreoffice):
     )
     plain, *_ = converted = libreoffice(sources, kind)
     assert_clean(plain)
+    assert_clean(libreoffice([workbook(cells={"XFD1048576": "stray"})], kind)[0])
     for path in converted[1], sources[1]:
         assert [n["values"] for n in read(path)[1]["nodes"]] == [None, ["Bogor"], ["Depok"]]
 
@@ -210,6 +240,8 @@ def test_overrides():
         ("who,n,y\nAni,1,2.5\nBudi,5,3.5\nCici,3,1.5\nMax,2,0.5\n", 4, 2),
         ("city,k\nBogor,a\nBogor,a\nBogor,a\n\nDepok,b\nDepok,b\n\nSolo,c\n", 6, 1),
         ("Weather,Pass\nsun,Pass\nrain,Fail\nsun,Pass\nrain,Pass\n", 4, 1),
+        ("Mark,Came,Pass\nhigh,Came,Pass\nlow,Away,Fail\nhigh,Came,Pass\nlow,Away,Fail\n", 4, 2),
+        ("who,age,kids,y\nAni,21,0,1\nBudi,25,2,0\nCici,30,1,1\nMax,21,0,1\n", 4, 3),
         ("2022,2023,2024\n5,7,1\n8,3,0\n2,9,1\n", 3, 2),
         ("a,b,k\np,,x\n\n,u,y\n\n\nq,v,x\nq,u,y\nq,v,x\n\nr,,z\n", 6, 2),
     ],
@@ -317,6 +349,9 @@ def test_dates_and_percentages_as_cells(libreoffice):
         ("NIM", [2019003, 2019017, 2020002, 2018044, 2020091, 2019055, 2018007, 2020013], True),
         ("x", [f"K-{i * 7}" for i in range(10)], True),
         ("Nama", ["Ani", "Budi", "Ani", "Cici", "Dedi", "Eka", "Fajar", "Gita"], True),
+        ("", [7, 93, 12, 55, 41, 3, 68, 20], True),
+        ("notes", ["no comment"] * 40 + [f"remark {i}" for i in range(60)], True),
+        ("Jam Belajar", range(1, 13), False),
         ("n", range(1, 8), False),
         (
             "Salary",
@@ -344,7 +379,7 @@ def test_identifiers(name, cells, skipped):
             *([cell, "pq"[i % 2], "ab"[i % 3 > 0]] for i, cell in enumerate(cells)),
         ]
     )
-    assert (name in ask("fit", data)["data"]["ignored"]) == skipped
+    assert bool(ask("fit", data)["data"]["ignored"]) == skipped
 
 
 @pytest.mark.parametrize(
@@ -352,6 +387,8 @@ def test_identifiers(name, cells, skipped):
     [
         ("", "empty"),
         ("a,b,k\n", "no rows"),
+        ("<html><table><tr><td>a,b</td></tr></table>", "web page"),
+        ("a,k,remark\n1,x,\n2,y,late\n3,x,\n", "--target"),
         ("a\n1\n2\n", "one column"),
         ("a,k\n1,\n2,\n", "No row has a value"),
         (CLEAN.replace("rain,3.5", "rain, heavy,3.5"), "line 5"),

@@ -93,6 +93,18 @@ def test_every_figure_is_a_formula_unless_the_sheet_says_why_not():
         assert sheet.freeze_panes
 
 
+def test_the_test_rows_give_the_confusion_matrix():
+    score = ask("fit", STUDENTS, "--test-size", "70:30")["evaluation"]["test"]
+    dtree("explain", "-o", "a.xlsx")
+    book, source = openpyxl.load_workbook("a.xlsx"), rows_of(STUDENTS)
+    _, *rows = book["Test rows"].values
+    assert all(source[line - 1][-1] == actual for *_, actual, _, line in rows)
+    pairs = [row[-3:-1] for row in rows]
+    assert [[pairs.count((a, p)) for p in score["classes"]] for a in score["classes"]] == score[
+        "confusion"
+    ]
+
+
 def test_the_users_text_is_never_a_formula():
     dtree("explain", write("=A1,k\n=1+1,=2+2\n+3-x,@b\n"), "-o", "a.xlsx")
     sheet = openpyxl.load_workbook("a.xlsx")["Data"]

@@ -106,7 +106,7 @@ def explain(
                 raise unknown("error.unknown-attribute", attribute, names)
             attribute = names[found]
         say = Phrases(fitted.model, screen.words)
-        report = Report(fitted.training, fitted.table, say, Scope(node, depth, attribute))
+        report = Report(fitted.training, fitted.sample, say, Scope(node, depth, attribute))
         if output:
             write(output, _document(report, output.suffix.lower()))
 

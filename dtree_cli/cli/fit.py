@@ -68,7 +68,7 @@ def fit(
         screen.notes(notes)
         return
     blocks = fit_screen(
-        fitted.training, fitted.table, Phrases(fitted.model, words), bool(checks.cv)
+        fitted.training, fitted.sample.table, Phrases(fitted.model, words), bool(checks.cv)
     )
     named = "" if model == DEFAULT_MODEL else f" -m {quoted(str(model))}"
     screen.show([*blocks, note(words("saved.model", path=model, option=named))])

@@ -11,8 +11,8 @@ from dtree_cli.data.loading import read_for
 from dtree_cli.data.query import conform
 from dtree_cli.data.source import Source
 from dtree_cli.data.training import Training, load_training
-from dtree_cli.engine import sampling
 from dtree_cli.engine.learn import FOLDS, cross_validate, learn, measure
+from dtree_cli.engine.sampling import Sample
 from dtree_cli.errors import DataError, Message, UsageError
 from dtree_cli.model.method import ENOUGH_ROWS, choose_method, implied_task
 from dtree_cli.model.model import DataFile, Model
@@ -27,7 +27,7 @@ ALWAYS_VALIDATED_UP_TO = 10_000
 class Fitted:
     model: Model
     training: Training
-    table: Table  # the rows that the tree was grown on
+    sample: Sample  # the rows that the tree was grown on
 
 
 def fit_file(
@@ -51,7 +51,8 @@ def fit_file(
     method = choose_method(asked, training.task, rows)
     if checks.test_size and rows < 2:
         raise DataError("error.too-few", option="--test-size", n=rows)
-    table, held = _divided(training.table, checks.test_size, method.seed)
+    sample = Sample(training.table, training.lines).divided(checks.test_size, method.seed)
+    table, held = sample.table, sample.held_out.table if sample.held_out else None
     if checks.cv and checks.cv > table.rows:
         raise DataError("error.too-few", option=f"--cv {checks.cv}", n=table.rows)
 
@@ -92,14 +93,7 @@ def fit_file(
         )
     if held:
         evaluations.append(Evaluation("test", measure(root, classes, held, method)))
-    return Fitted(model, training, table)
-
-
-def _divided(table: Table, share: float | None, seed: int) -> tuple[Table, Table | None]:
-    if not share:
-        return table, None
-    held = sampling.held_out(table.target, share, seed)
-    return table.take(sampling.others(held, table.rows)), table.take(held)
+    return Fitted(model, training, sample)
 
 
 def _test_table(model: Model, source: Source, reading: Reading) -> Table:
@@ -134,6 +128,5 @@ def reloaded(model: Model, path: Path) -> Fitted:
     training = load_training(source, reading, replace(model.roles, task=model.task), None)
     if training.table.fingerprint() != model.data.fingerprint:
         raise DataError("error.data-changed", name=source.name)
-    return Fitted(
-        model, training, _divided(training.table, model.data.test_size, model.method.seed)[0]
-    )
+    whole = Sample(training.table, training.lines)
+    return Fitted(model, training, whole.divided(model.data.test_size, model.method.seed))

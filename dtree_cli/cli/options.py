@@ -39,6 +39,18 @@ def between(
     return check
 
 
+def share(text: str) -> float:
+    train, colon, test = str(text).replace(",", ".").rpartition(":")
+    try:
+        value = float(test.removesuffix("%")) / (100 if test.endswith("%") else 1)
+        value /= float(train) + value if colon else 1
+    except (ValueError, ZeroDivisionError):
+        value = 0
+    if not 0 < value < 1:
+        raise typer.BadParameter("give a share of the rows, such as 0.3, 30% or 70:30.")
+    return value
+
+
 reads, columns, grows, scores, shows = (
     partial(option, section) for section in ("Reading", "Columns", "Method", "Evaluation", "Output")
 )
@@ -195,9 +207,7 @@ class EvaluationOptions:
     ] = None
     test_size: Annotated[
         float | None,
-        scores(
-            "Hold out this share of the rows, such as 0.3.", metavar="X", callback=between(0, 0.99)
-        ),
+        scores("Hold out this share of the rows: 0.3, 30% or 70:30.", metavar="X", parser=share),
     ] = None
     cv: Annotated[
         int | None, scores("Cross-validate the whole method in K folds.", min=2, metavar="K")

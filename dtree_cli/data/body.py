@@ -1,14 +1,14 @@
 """Telling a table's own rows from the totals, notes and workings among and below them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isclose
 from statistics import fmean, median, pstdev, stdev
 
 import numpy as np
 
 from dtree_cli.data.grid import Grid
-from dtree_cli.data.likeness import Likeness, is_figure
+from dtree_cli.data.likeness import SURE_ROWS, Likeness, is_figure
 from dtree_cli.data.numbers import numeral
 from dtree_cli.model.table import Ints
 from dtree_cli.model.values import name_key, value_key
@@ -16,9 +16,12 @@ from dtree_cli.model.values import name_key, value_key
 SUMMARY = re.compile(
     r"\s*((grand |sub[- ]?)?totals?|jumlah|jml|sum|average|avg|mean|rata[- ]?rata|rata2|rerata"
     r"|median|modus|count|std|stdev|stddev|standard deviation|standar deviasi|simpangan baku"
-    r"|entrop[iy]|gain|gini|minimum|maximum|maksimum|min|max|maks)\b",
+    r"|entrop[iy]|gain|gini|minimum|maximum|maksimum|highest|lowest|(?P<name>min|max|maks)"
+    r"|(nilai )?ter(tinggi|rendah|besar|kecil))\b",
     re.IGNORECASE,
 )
+STATISTICS: tuple[Callable[[list[float]], float], ...]
+STATISTICS = sum, len, min, max, fmean, median, stdev, pstdev
 MOST_GAPS = 200  # a table with more is simply spaced out
 JUDGED_ROWS, SUMMED_ROWS = 20, 5_000
 
@@ -31,17 +34,19 @@ def body_rows(grid: Grid, header: list[int], columns: list[int], rows: Ints, cor
     repeats = _repeated_headers(grid, header, columns, rows)
     gaps = np.flatnonzero(np.diff(grid.lines[rows]) > 1) + 1
     kept: list[Ints] = []
+    titled = False  # the last row was a heading of some kind
     for block in np.split(rows, gaps) if len(gaps) <= MOST_GAPS else [rows]:
         cases = block[~np.isin(block, repeats)] if repeats else block
-        if kept and block[0] in repeats and _copies(grid, columns, cases, np.concatenate(kept)):
-            break
+        # The header again starts a new page, unless a title or rows from above show otherwise.
+        if kept and repeats and (block[0] in repeats or block[:2][-1] in repeats):
+            titled = titled or like.votes(block[0]).filled == 1
+            if titled or _copies(grid, columns, cases, np.concatenate(kept)):
+                break
         judged = cases[:JUDGED_ROWS].tolist()
-        foreign = sum(_is_foreign(like, row) for row in judged)
-        if (
-            block[0] <= core[0]
-            or (len(core) > 1 and block[0] <= core[-1] and len(block) > 1)
-            or 2 * foreign < len(judged)
-        ) and not (kept and _is_other_table(grid, columns, like, cases)):
+        inside = block[0] <= core[0] or (block[0] <= core[-1] and len(block) > 1)
+        alike = inside or 2 * sum(_is_foreign(like, row) for row in judged) < len(judged)
+        titled = len(block) == 1 and like.votes(block[0]).filled == 1
+        if alike and not (kept and _is_other_table(grid, columns, like, cases)):
             kept.append(cases)
         elif len(cases) > 1 and block[0] > core[-1]:
             break
@@ -80,9 +85,8 @@ def _is_foreign(like: Likeness, row: int) -> bool:
     votes, width = like.votes(row), len(like.columns)
     if votes.clashes:  # on a tie, a full row is a case with a slip of the keyboard in it
         return votes.clashes + votes.novel > votes.agreeing - (votes.filled < width)
-    return (votes.novel > 0 and not votes.agreeing and 2 * votes.filled <= width) or _is_note(
-        like, row
-    )
+    label = votes.novel > 0 and not votes.agreeing and 2 * votes.filled <= width
+    return (label and len(like.rows) >= SURE_ROWS) or _is_note(like, row)
 
 
 def _is_other_table(grid: Grid, columns: list[int], like: Likeness, block: Ints) -> bool:
@@ -110,12 +114,11 @@ def _is_note(like: Likeness, row: int) -> bool:
 
 
 def _is_afterword(like: Likeness, rows: Ints) -> bool:
-    """A last row that is a remark, or a label with a figure where the table has neither."""
-    votes = like.votes(rows[-1])
-    sparse = votes.filled < len(like.columns) and votes.filled <= max(2, len(like.columns) / 2)
-    return _is_note(like, rows[-1]) or (
-        sparse and votes.clashes >= max(votes.agreeing, 1) and len(rows) > 3
-    )
+    """A last row that is a remark, or has gaps and cells that do not suit their columns."""
+    votes, width = like.votes(rows[-1]), len(like.columns)
+    sparse = votes.filled <= max(2, width / 2) and votes.clashes >= max(votes.agreeing, 1)
+    misfit = votes.filled < width and (sparse or (votes.misplaced > 0 and not votes.known))
+    return _is_note(like, rows[-1]) or (misfit and len(rows) > 3)
 
 
 def _labelled_summaries(grid: Grid, columns: list[int], like: Likeness, rows: Ints) -> list[int]:
@@ -132,12 +135,14 @@ def _labelled_summaries(grid: Grid, columns: list[int], like: Likeness, rows: In
             if not all(map(is_figure, rest)):
                 continue
             # Max is also a name, and Average a rating, so the label alone is not enough.
-            last, short = not len(above) or row > above[-1], len(rest) < len(others)
-            votes, subtotal = like.votes(row), "total" in cells.text(row).lower()
+            votes, label = like.votes(row), SUMMARY.match(cells.text(row))
+            assert label
+            closing = not votes.known and (not len(above) or row > above[-1])
+            gapped = len(rest) < len(others) and not label["name"]
             if (
                 votes.clashes
-                or (short and (subtotal or (last and not votes.known)))
-                or (last and not votes.known and _sums_up(grid, others, above, row))
+                or (gapped and (closing or "total" in label[0].lower()))
+                or (closing and _sums_up(grid, others, above, row))
             ):
                 found.append(row)
     return found
@@ -151,17 +156,16 @@ def _figures(grid: Grid, column: int, rows: Sequence[int]) -> list[float]:
 
 
 def _sums_up(grid: Grid, columns: list[int], above: Ints, row: int) -> bool:
-    """Whether each of the row's numbers is a statistic of the column above it."""
+    """Whether the row's numbers are one and the same statistic of the columns above them."""
     if len(above) > SUMMED_ROWS:
         return True  # among so many rows, a label that only the last ones have says enough
-    for column in columns:
-        *figures, own = _figures(grid, column, [*above.tolist(), row]) or [0.0]
-        if len(figures) < 2:
-            return False
-        measures = sum, len, min, max, fmean, median, stdev, pstdev
-        if not any(isclose(own, measure(figures), rel_tol=0.01) for measure in measures):
-            return False
-    return True
+    series = [
+        _figures(grid, c, [*above.tolist(), row]) for c in columns if _figures(grid, c, [row])
+    ]
+    return min(map(len, series), default=0) > 2 and any(
+        all(isclose(own, measure(figures), rel_tol=0.01) for *figures, own in series)
+        for measure in STATISTICS
+    )
 
 
 def _is_column_sum(grid: Grid, columns: list[int], like: Likeness, rows: Ints) -> bool:

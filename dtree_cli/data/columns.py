@@ -24,6 +24,7 @@ class Typed:
     attribute: Attribute
     column: Column
     strays: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # unreadable, so blank
+    merged: int = 0  # spellings that joined an earlier one
 
 
 class Reader:
@@ -97,7 +98,10 @@ class RawColumn:
         units = Counter({"": self.stored})
         for i, number in self.numerals.items():
             units[number.unit] += self.written[i]
-        return max(units, key=lambda unit: (units[unit], not unit))
+        # A unit that was typed on a fair share of the cells was meant for them all.
+        return max(
+            units, key=lambda u: (units[u] * (3 if len(u) > 1 and u not in SCALES else 1), not u)
+        )
 
     def _readable(self, unit: str) -> dict[int, Numeral]:
         return {
@@ -137,7 +141,11 @@ class RawColumn:
         if strays:
             few_figures = len(readable) + len(np.unique(self._stored_numbers())) <= 10
             # 1, 2, 3, 4+ is a scale of categories; ticket numbers are often not all digits.
-            if (few_figures and min(strays) > 2) or (len(strays) > 10 and sum(strays) > total / 10):
+            if (few_figures and min(strays) > 2) or (
+                len(strays) > 10
+                and sum(strays) > total / 10
+                and len(self.numerals) < len(self.written)
+            ):
                 return "categorical", Message("note.mixed", name=self.name)
             raise self._fault(
                 "error.stray", self._first(min(self.written.keys() - readable.keys()))
@@ -154,8 +162,11 @@ class RawColumn:
             return self.categories()
         return self.dated(like) if kind == "date" else self.numbers(like)
 
-    def categories(self, known: dict[str, str] | None = None) -> Typed:
-        """Each value keeps its first spelling, or the one that is `known` for its key."""
+    def categories(self, known: dict[str, str] | None = None, is_target: bool = False) -> Typed:
+        """Each value keeps its first spelling, or the one that is `known` for its key.
+
+        In the target column of new rows, a - or NA that is not a class stands for no answer yet.
+        """
         cells = self.cells.as_typed()
         code: dict[str, int] = {}
         labels: list[str] = []
@@ -163,7 +174,8 @@ class RawColumn:
         recode = []
         for text in cells.texts:
             key = value_key(text)
-            if is_blank(text) or not key or key in self.reader.missing:
+            placeholder = is_target and key not in (known or {}) and is_blank_number(text)
+            if is_blank(text) or not key or key in self.reader.missing or placeholder:
                 recode.append(BLANK)
                 continue
             if key not in code:
@@ -173,7 +185,10 @@ class RawColumn:
             if text != (label := labels[code[key]]):
                 spellings[label] = (*spellings.get(label, ()), text)
         column = Column(self.name, np.array([*recode, BLANK], np.int32)[cells.codes], labels=labels)
-        return Typed(Attribute(self.name, "categorical", spellings=spellings), column)
+        merged = len(recode) - recode.count(BLANK) - len(labels)
+        return Typed(
+            Attribute(self.name, "categorical", spellings=spellings), column, merged=merged
+        )
 
     def numbers(self, like: Attribute | None = None) -> Typed:
         """As numbers; given the column's type in training, in that unit."""

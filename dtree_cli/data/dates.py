@@ -22,14 +22,22 @@ _DATE = re.compile(
     (?P<a>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<gap>[-/]|\.?\s|\.)
     (?P<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?(?:[-/]|[.,]?\s|\.)(?P<c>[0-9]{1,4})
     (?:(?:t|,?\s)(?P<hour>[0-9]{1,2})[:.](?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2})(?:\.[0-9]+)?)?
-    \s?(?P<half>[ap]m)?\s?(?:z|utc|(?P<east>[-+][0-9]{2}):?(?P<more>[0-9]{2})?)?)?""",
+    \s?(?P<half>[ap]m)?\s?(?:z|utc|gmt)?(?:(?P<east>[-+][0-9]{1,2}?):?(?P<more>[0-9]{2})?)?)?""",
     re.VERBOSE,
 )
 
 
 def date_readings(text: str) -> dict[DateOrder, float]:
     """Seconds since 1970, under each order of day and month that gives a real date."""
-    found = _DATE.fullmatch(" ".join(text.lower().split())) if len(text) < 60 else None
+    if len(text) > 60:
+        return {}
+    # A month alone stands for its first day.
+    text = re.sub(
+        r"^([12]\d{3}-[01]\d)$|^([a-z]{3,9}[ -][12]\d{3})$",
+        _first_day,
+        " ".join(text.lower().split()),
+    )
+    found = _DATE.fullmatch(text)
     if not found:
         return {}
     a, b, c = found["a"], found["b"], found["c"]
@@ -45,6 +53,10 @@ def date_readings(text: str) -> dict[DateOrder, float]:
         return {}
     orders: dict[DateOrder, tuple[str, str, str]] = {"dmy": day_first, "mdy": month_first}
     return {o: when for o, parts in orders.items() if (when := _seconds(found, *parts)) is not None}
+
+
+def _first_day(month: re.Match[str]) -> str:
+    return f"{month[1]}-01" if month[1] else f"1 {month[2]}"
 
 
 def _seconds(found: re.Match[str], year: str, month: str, day: str) -> float | None:

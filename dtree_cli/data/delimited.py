@@ -75,7 +75,7 @@ def find_delimiter(lines: list[str], names: Collection[str]) -> str:
         return (max(counts.values()) + 2 * counts.total()) / (3 * len(widths)) if counts else 0
 
     best = max(DELIMITERS, key=consistency)
-    if consistency(best) < 0.5 and consistency(" ") == 1:
+    if consistency(best) < 0.5 and consistency(" ") > 0.95:
         return " "
     return best if consistency(best) else ","
 
@@ -124,7 +124,7 @@ class _File:
                 header=None,
                 names=range(width),
                 decimal=mark,
-                dtype={i: "category" for i in range(width) if i not in native},
+                dtype={i: object for i in range(width) if i not in native},
                 keep_default_na=False,
                 na_values=blanks,
             )
@@ -188,11 +188,13 @@ def _plain_columns(head: list[Any], reading: Reading) -> tuple[str, set[int], se
 
 
 def _cells(series: "pd.Series[Any]") -> Cells:
-    if series.dtype.name == "category":
-        return Cells(series.cat.codes.to_numpy(), series.cat.categories.tolist())
     if series.dtype.kind in "iuf":
         return Cells(np.broadcast_to(np.int32(-1), len(series)), [], series.to_numpy(float))
-    return Cells.of(series.tolist())
+    # Not dtype="category", under which pandas would turn 007 into 7 and TRUE into True.
+    codes, values = series.factorize()
+    distinct = Cells.of(values.tolist())
+    numbers = None if distinct.numbers is None else np.append(distinct.numbers, np.nan)[codes]
+    return Cells(np.append(distinct.codes, np.int32(-1))[codes], distinct.texts, numbers)
 
 
 def _joined(head: Cells, tail: Cells) -> Cells:

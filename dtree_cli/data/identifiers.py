@@ -7,47 +7,63 @@ import numpy as np
 from dtree_cli.model.table import BLANK, Column
 
 FEWEST_ROWS = 8
+MANY_WORDS = 50  # so many values with under two rows each are names or free text
+REGISTERS = "nim|nis|nisn|nik|nip|npm|nrp"  # Indonesian student, staff and citizen numbers
 NAMED = re.compile(
-    r"(^|[\W_])(id|nim|nis|nisn|nik|nip|npm|nrp|kode|code|nama|name|nomor|nomer|telp|telepon|phone)"
-    r"($|[\W_])|^(#|index|idx)$|(^|[\W_])(no|nr|num|number)([\W_]+(urut|induk|reg|hp|kk|ktp))?\W*$",
-    re.IGNORECASE,
+    rf"\b({REGISTERS}|kode|code|nama|name|nomor|nomer|telp|telepon|phone|responden"
+    r"|(customer|employee|order|passenger|patient|product|student|user)?id)\b"
+    r"|\b(no|nr|num|number)(\W+(urut|induk|reg|hp|kk|ktp))?\W*$|^(#|index|idx|unnamed: \d+|)$"
+)
+MEASURED = re.compile(
+    r"\b(age|umur|usia|years?|tahun|hours?|jam|lama|experience|pengalaman|jumlah|score|skor|nilai)\b"
 )
 
 
+def _words(name: str) -> str:
+    return re.sub(r"_|(?<=[a-z])(?=I[Dd]$)", " ", name).strip().lower()
+
+
 def named_as_identifier(name: str) -> bool:
-    return bool(NAMED.search(re.sub(r"(?<=[a-z])(?=I[Dd]$)", " ", name)))
+    return bool(NAMED.search(_words(name)))
 
 
 def words_identify(name: str, distinct: int, filled: int) -> bool:
-    """Names and codes: text that is nearly all different."""
-    return (
-        filled >= FEWEST_ROWS and distinct >= (0.6 if named_as_identifier(name) else 0.9) * filled
-    )
+    """Names, codes and remarks: text that is nearly all different."""
+    share = 0.5 if named_as_identifier(name) or distinct >= MANY_WORDS else 0.9
+    return filled >= FEWEST_ROWS and distinct >= share * filled and distinct > filled / 2
 
 
-def identifies(column: Column, first: bool) -> bool:
+def identifies(column: Column, name: str, first: bool) -> bool:
+    """`name` is as it was typed, and may be empty."""
     filled = int(np.count_nonzero(column.codes != BLANK))
     if not column.ordered:
-        return words_identify(column.name, column.size, filled)
-    return not column.dates and _numbers_identify(column, filled, first)
+        return words_identify(name or column.name, column.size, filled)
+    if filled < FEWEST_ROWS:
+        return False
+    # 19.11.2021 is a student number too, and Excel rounds long numbers until they repeat.
+    if re.search(rf"\b({REGISTERS})\b", _words(name)) and column.numbers[0] >= 1e5:
+        return True
+    named = named_as_identifier(name) and bool(name or first)
+    return not column.dates and _numbers_identify(column, filled, named, first)
 
 
-def _numbers_identify(column: Column, filled: int, first: bool) -> bool:
+def _numbers_identify(column: Column, filled: int, named: bool, first: bool) -> bool:
     """Running numbers and student numbers, but not a measurement that never repeats."""
     numbers = column.numbers
-    if filled < FEWEST_ROWS or 2 * len(numbers) < filled or numbers[0] < 0 or (numbers % 1).any():
+    low, high = numbers[0], numbers[-1]
+    if 2 * len(numbers) < filled or low < 0 or (numbers != np.floor(numbers)).any():
         return False
-    cells = numbers[column.codes[column.codes != BLANK]]
-    named, different = named_as_identifier(column.name), len(numbers) >= 0.9 * filled
-    running = (abs(np.diff(cells)) == 1).mean() >= 0.8 and (different or named)
-    shuffled = (
-        len(numbers) == filled >= 20 and numbers[0] <= 1 and numbers[-1] - numbers[0] == filled - 1
+    different = len(numbers) >= 0.9 * filled
+    running = (abs(np.diff(numbers[column.codes[column.codes != BLANK]])) == 1).mean() >= 0.8
+    if named:
+        return bool(running or different)
+    if not different or MEASURED.search(_words(column.name)) or (low >= 1900 and high <= 2100):
+        return False
+    if running:
+        return bool(filled >= 20 or (first and not 1 < low < 100))
+    shuffled = filled >= 20 and low <= 1 and high - low == filled - 1
+    # Long numbers that share their first digits; but if they are round, they are sums of money.
+    serial = (
+        low >= (1e5 if first else 1e8) and high < 1.05 * low and (numbers % 10 == 0).mean() < 0.5
     )
-    # A long number that is round is a sum of money.
-    long = numbers[0] >= 1e5 and (numbers % 10 == 0).mean() < 0.5
-    if named and (running or different):
-        return True
-    years = numbers[0] >= 1900 and numbers[-1] <= 2100
-    if running and not years:
-        return bool(filled >= 20 or (first and not 1 < numbers[0] < 100))
-    return bool((first and shuffled) or (different and long and numbers[-1] < 1.05 * numbers[0]))
+    return bool((first and shuffled) or serial)

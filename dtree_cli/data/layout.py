@@ -8,13 +8,19 @@ import numpy as np
 
 from dtree_cli.data.body import SUMMARY, body_rows
 from dtree_cli.data.grid import Grid
-from dtree_cli.data.likeness import Likeness, is_figure
+from dtree_cli.data.likeness import SURE_ROWS, Likeness, is_figure
 from dtree_cli.errors import DataError
 from dtree_cli.model.table import Ints
 from dtree_cli.model.values import name_key
 
 SEARCH_ROWS = 2_000  # the table starts within so many rows
-WORKINGS = re.compile(r"\b(entrop[iy]|gain|gini|split ?info)", re.IGNORECASE)
+WORKINGS = re.compile(r"(info\w* |total )?(entrop[iy]|gain|gini|split ?info)", re.IGNORECASE)
+# What a second header line says of a column: X1, its type, or Markdown's rule.
+LEGEND = re.compile(
+    r"[a-z]?\d{1,2}|[-:]+|(bi|poly)?no?minal|ordinal|numeri[ck]|discrete|continuous|real|integer"
+    r"|string|categorical|kategori\w*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -90,10 +96,10 @@ def _densest_block(grid: Grid) -> tuple[Ints, list[int]]:
         elif len(strips) > 1:
             stack += [(rows, strip) for strip in strips]
         else:
-            cells, names = filled.sum(), " ".join(grid.row(rows[0], columns[:12].tolist()))
+            cells, names = filled.sum(), grid.row(rows[0], columns[:12].tolist())
             weight = cells * (cells / (len(rows) * len(columns))) ** 0.5
             # A lone column is a list of notes; a block that speaks of entropy is workings.
-            weight /= 4 if len(columns) == 1 or WORKINGS.search(names) else 1
+            weight /= 4 if len(columns) == 1 or any(map(WORKINGS.match, names)) else 1
             blocks.append((weight, rows, columns))
     enough = 0.75 * max(weight for weight, _, _ in blocks)
     _, rows, columns = min((b for b in blocks if b[0] >= enough), key=lambda b: (b[1][0], b[2][0]))
@@ -107,6 +113,10 @@ def _find_header(
     filled = grid.filled[span, : seed[-1] + 1].sum(axis=0)
     typical = np.sort(filled[seed])[len(seed) // 2]
     wide: Ints = np.flatnonzero((filled > typical / 2) & (filled >= min(2, len(span))))
+    captions = [
+        row for row in wide[:20] if filled[row] < typical and _is_caption(grid.row(row, span))
+    ]
+    wide = np.setdiff1d(wide, captions) if captions else wide
     wide = wide if len(wide) and wide[-1] >= seed[0] else seed
     at = int(wide.searchsorted(seed[0]))
     like = Likeness(grid, wide[at + 1 :], span)
@@ -115,7 +125,9 @@ def _find_header(
     top = int(next((row for row in upward if like.votes(row).plainly_header), upward[-1]))
 
     if header or (header is None and not like.looks_like_data(top)):
-        grouped = top and filled[top - 1] > 1 and filled[top] < len(span)
+        grouped = (
+            top and filled[top - 1] > 1 and filled[top] < len(span) and top - 1 not in captions
+        )
         return _with_subheadings(grid, [top - 1, top] if grouped else [top], span, wide)
     while top and filled[top - 1] and like.looks_like_data(top - 1):
         top -= 1
@@ -145,11 +157,19 @@ def _with_subheadings(
         bracketed = all(re.fullmatch(r"-?|[(\[].*[)\]]", cell) for cell in cells)
         if all(upper) and (bracketed or (not votes.novel and not all(cells))):
             return rows, row + 1  # units
-        caption = any(":" in cell or cell.startswith("#") or is_figure(cell) for cell in upper)
-        if all(upper) and not caption and (not all(cells) or votes.clashes < 2):
+        full = all(upper) and not (_is_caption(upper) or any(map(is_figure, upper)))
+        unheard_of = votes.novel > 2 and votes.lone > 1 and len(body) > SURE_ROWS
+        if full and not (all(cells) and (votes.clashes > 1 or unheard_of)):
             break
-        rows.append(row)
+        if full and all(map(LEGEND.fullmatch, cells[:-1])):
+            return rows, row + 1
+        rows = [row] if all(cells) and all(upper) else [*rows, row]
     return rows, rows[-1] + 1
+
+
+def _is_caption(cells: list[str]) -> bool:
+    """Name: Budi, or a comment."""
+    return any(cell.endswith(":") or ": " in cell or cell.startswith((":", "# ")) for cell in cells)
 
 
 def _find_columns(grid: Grid, header: list[int], core: Ints, span: list[int]) -> list[int]:
@@ -166,9 +186,9 @@ def _find_columns(grid: Grid, header: list[int], core: Ints, span: list[int]) ->
     while header and len(main) > 2 and count[main[-1]] < half <= count[main].max():
         name = names[main[-1]]
         labelled = is_figure(name) and (
-            WORKINGS.search(names[main[-2]]) or SUMMARY.match(names[main[-2]])
+            WORKINGS.match(names[main[-2]]) or SUMMARY.match(names[main[-2]])
         )
-        if not (WORKINGS.search(name) or (labelled and count[main[-2]] < half)):
+        if not (WORKINGS.match(name) or (labelled and count[main[-2]] < half)):
             break
         main.pop()
 
@@ -178,7 +198,7 @@ def _find_columns(grid: Grid, header: list[int], core: Ints, span: list[int]) ->
         own = [names[i] for i in strip]
         taken = {name_key(names[i]) for i in columns}
         headed = all(
-            n and not (is_figure(n) or WORKINGS.search(n) or name_key(n) in taken) for n in own
+            n and not (is_figure(n) or WORKINGS.match(n) or name_key(n) in taken) for n in own
         )
         reaches = filled[strip, -(filled.shape[1] // 4 + 1) :].any() or not len(core)
         full = not header and filled[strip].any(axis=0).mean() > 0.9

@@ -12,6 +12,7 @@ from dtree_cli.model.table import Ints
 from dtree_cli.model.values import value_key
 
 SAMPLE_ROWS, SAMPLE_COLUMNS = 80, 40
+SURE_ROWS = 8  # among fewer, an unfamiliar word is no evidence
 
 
 def is_figure(text: str) -> bool:
@@ -26,7 +27,9 @@ class Votes:
     figures: int = 0  # numbers or dates, in columns of them
     known: int = 0  # words that their column holds elsewhere
     novel: int = 0  # other words, in columns that repeat theirs
+    lone: int = 0  # those of them in columns where no other word stands alone
     clashes: int = 0  # words among figures, or figures among words
+    misplaced: int = 0  # those of them that are figures
 
     @property
     def agreeing(self) -> int:
@@ -66,18 +69,22 @@ class Likeness:
             if is_figure(text):
                 votes.figures += share > 0.5
                 votes.clashes += share < 0.2
+                votes.misplaced += share < 0.2
             elif words[value_key(text)] > own:
                 votes.known += 1
             elif share > 0.5:
                 votes.clashes += 1
             else:
                 votes.novel += len(words) <= 0.75 * words.total()
+                votes.lone += min(words.values()) > 1
         return votes
 
     def looks_like_data(self, row: int) -> bool:
         """Whether a first row is a case, and not the names of the columns."""
         votes, cells = self.votes(row), self.grid.row(row, self.columns)
         if votes.clashes or 2 * votes.agreeing <= sum(not is_blank_number(c) for c in cells):
+            return False
+        if votes.lone and not votes.figures:  # a column is often named after one of its values
             return False
         if votes.known > votes.novel or any(re.fullmatch(r"-?\d+[.,]\d+", c) for c in cells):
             return True

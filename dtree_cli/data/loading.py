@@ -1,5 +1,6 @@
 """From a file of any format to the records of its table."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import count
@@ -9,7 +10,7 @@ import numpy as np
 from dtree_cli.data.arff import is_arff, read_arff
 from dtree_cli.data.delimited import read_delimited
 from dtree_cli.data.grid import Grid, Origin, column_letters, parse_area
-from dtree_cli.data.layout import Layout, find_table, whole_grid
+from dtree_cli.data.layout import WORKINGS, Layout, find_table, whole_grid
 from dtree_cli.data.names import position
 from dtree_cli.data.records import Records
 from dtree_cli.data.source import Source
@@ -19,13 +20,22 @@ from dtree_cli.model.schema import Reading
 from dtree_cli.model.table import Ints
 from dtree_cli.model.values import name_key, tidy
 
+MARKUP = b"<!doctype", b"<html", b"<table", b"<?xml", b"<meta", b"<style"
+TEST_SHEET = re.compile(r"uji|test", re.IGNORECASE)
 AMPLE_CELLS = 5_000  # a sheet with so large a table is the data, whatever follows it
 
 
-def read_records(source: Source, reading: Reading, expected: Collection[str] = ()) -> Records:
-    """The file's table. Given `expected` names, the one that has them."""
+def read_records(
+    source: Source, reading: Reading, expected: Collection[str] = (), margins: bool = False
+) -> Records:
+    """The file's table; given `expected` names, the one that has them.
+
+    With `margins`, whatever stands beside its rows is kept too.
+    """
+    if source.read(500).lstrip(b"\xef\xbb\xbf \t\r\n").lower().startswith(MARKUP):
+        raise DataError("error.web-page", name=source.name)
     if source.is_workbook:
-        return _best_sheet(source, reading, expected)
+        return _best_sheet(source, reading, expected, margins)
     if reading.sheet is not None:
         raise UsageError("error.no-sheets", name=source.name)
     encoding = reading.encoding or source.encoding()
@@ -39,7 +49,7 @@ def read_records(source: Source, reading: Reading, expected: Collection[str] = (
                 grid = read_delimited(source, encoding, reading, expected)
     except UnicodeError:
         raise DataError("error.encoding", name=source.name, encoding=encoding) from None
-    return _records(grid, reading, expected)
+    return _records(grid, reading, expected, margins)
 
 
 def read_for(model: Model, source: Source, reading: Reading) -> Records:
@@ -50,43 +60,52 @@ def read_for(model: Model, source: Source, reading: Reading) -> Records:
         first_row = {name_key(cells.text(0)) for cells in records.columns}
         if len(records.lines) < 4 and first_row.isdisjoint(map(name_key, names)):
             return records
-    return read_records(source, reading, names)
+    return read_records(source, reading, names, margins=True)
 
 
-def _best_sheet(source: Source, reading: Reading, expected: Collection[str]) -> Records:
+def _best_sheet(
+    source: Source, reading: Reading, expected: Collection[str], margins: bool
+) -> Records:
     """The first sheet with a table of some size: notes and legends often come before it."""
     from dtree_cli.data.workbook import Workbook
 
     book, tables, errors = Workbook(source), [], []
     sheets = book.sheets(reading.sheet)
 
-    def merit(records: Records) -> tuple[int, int]:
-        wide = len(records.names) if len(records.names) > 1 else 0
+    def merit(records: Records) -> tuple[tuple[int, bool, bool], int]:
+        """How much it looks like the data that is wanted, and its size."""
         found = sum(position(name, records.names) is not None for name in expected)
-        return found, wide * len(records.lines)
+        texts = [*records.names, *(text for cells in records.columns for text in cells.texts[:30])]
+        cells = len(records.lines) * len(records.names) * (len(records.names) > 1)
+        workings = any(map(WORKINGS.match, texts))
+        return (
+            found,
+            bool(cells) and not workings,
+            not TEST_SHEET.search(records.origin.sheet or ""),
+        ), cells
 
     for sheet in sheets:
         grid = book.grid(sheet)
         try:
-            tables.append(_records(grid, reading, expected))
+            tables.append(_records(grid, reading, expected, margins))
         except DataError as error:
             if error.message.key not in ("error.empty", "error.no-rows") and not tables:
                 raise
             errors.append(error)
             continue
-        found, cells = merit(tables[-1])
-        if found == len(expected) and cells >= AMPLE_CELLS:
+        rank, cells = merit(tables[-1])
+        if rank == (len(expected), True, True) and cells >= AMPLE_CELLS:
             break
     if not tables:
         raise errors[0] if errors else DataError("error.empty", name=source.name)
-    found, cells = max(map(merit, tables))
-    best = next(t for t in tables if merit(t)[0] == found and 3 * merit(t)[1] >= cells)
+    rank, cells = max(map(merit, tables))
+    best = next(t for t in tables if merit(t)[0] == rank and 3 * merit(t)[1] >= cells)
     others = [t.origin.sheet or "" for t in tables if t is not best and merit(t)[1]]
     others += sheets[len(tables) + len(errors) :]
     return replace(best, origin=replace(best.origin, other_sheets=tuple(others)))
 
 
-def _records(grid: Grid, reading: Reading, expected: Collection[str]) -> Records:
+def _records(grid: Grid, reading: Reading, expected: Collection[str], margins: bool) -> Records:
     if reading.range:
         area = parse_area(reading.range)
         if not area:
@@ -101,6 +120,8 @@ def _records(grid: Grid, reading: Reading, expected: Collection[str]) -> Records
     if not len(layout.rows) or not layout.columns:
         raise DataError("error.no-rows", name=grid.origin.name)
 
+    if margins and layout.header:
+        layout = replace(layout, columns=sorted([*layout.columns, *_beside(grid, layout)]))
     header = layout.names(grid)
     names, notes = _distinct(header)
     first, last = (layout.header or layout.rows)[0], layout.rows[-1]
@@ -146,14 +167,20 @@ def _merged_rows(grid: Grid, column: int, rows: Ints) -> Ints:
     return source[rows]
 
 
+def _beside(grid: Grid, layout: Layout) -> list[int]:
+    others = sorted(set(range(len(grid.columns))) - set(layout.columns))
+    return [
+        i
+        for i in others
+        if grid.filled[i, layout.rows].any() or grid.filled[i, layout.header].any()
+    ]
+
+
 def _left_out(grid: Grid, layout: Layout) -> list[Message]:
     inside = np.zeros(len(grid.lines), bool)
     inside[layout.rows] = inside[layout.header] = True
     rows = grid.lines[grid.used_rows[~inside[grid.used_rows]]].tolist()
-    columns = set(layout.columns)
-    beside = [
-        at for i, at in enumerate(grid.letters) if i not in columns and grid.filled[i, inside].any()
-    ]
+    beside = [grid.letters[i] for i in _beside(grid, layout)]
     notes = [Message("note.rows-outside", n=len(rows), rows=spans(rows, str))] if rows else []
     if beside:
         notes.append(

@@ -15,6 +15,9 @@ from dtree_cli.limits import check_limit
 Cell = tuple[int, int]  # row and column, from 1
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+VAST_GAP = re.compile(
+    rb'(number-rows-repeated=")\d{5,}("[^>]*>(?:<table:table-cell(?: table:[^ =]+="[^"]*")*/>)*</)'
+)
 DENSE_CELLS = 4_000_000  # so many cells, empty or not, are no burden
 
 
@@ -36,14 +39,24 @@ class Package:
         self.parts = {name.lower().replace("\\", "/"): name for name in self.zip.namelist()}
 
     def open(self) -> BinaryIO:
-        return io.BytesIO(self.content)
+        """For calamine, which would set memory aside for each row of a vast gap in an .ods."""
+        if "content.xml" not in self.parts or self._cells_xml == self.part("content.xml"):
+            return io.BytesIO(self.content)
+        with zipfile.ZipFile(closed_up := io.BytesIO(), "w") as copy:
+            for key, name in self.parts.items():
+                copy.writestr(name, self._cells_xml if key == "content.xml" else self.part(key))
+        return io.BytesIO(closed_up.getvalue())
+
+    @cached_property
+    def _cells_xml(self) -> bytes:
+        return VAST_GAP.sub(rb"\g<1>1\g<2>", self.part("content.xml"))
 
     def part(self, name: str) -> bytes:
         return self.zip.read(self.parts[name.lower()]) if name.lower() in self.parts else b"<none/>"
 
     def markup(self, sheet: str) -> Markup:
         if "content.xml" in self.parts:
-            return _open_document(self.part("content.xml"), sheet)
+            return _open_document(self._cells_xml, sheet)
         if sheet not in self._sheet_parts:
             return Markup()
         xml = self.part(self._sheet_parts[sheet])

@@ -1,7 +1,9 @@
 """Matching the names that users type to the names in a file."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
+from dtree_cli.data.numbers import numeral
 from dtree_cli.errors import DataError, Message, UsageError
 from dtree_cli.model.values import name_key
 
@@ -47,16 +49,13 @@ def nearest(name: str, names: Sequence[str]) -> Message | str:
 def parse_cut(text: str) -> tuple[str, tuple[float, ...]]:
     """GPA=2.75,3.5; or with decimal commas, GPA=2,75;3,5."""
     name, _, edges = text.rpartition("=")
-    parts = edges.replace(",", ".").split(";") if ";" in edges else edges.split(",")
-    try:
-        cuts = tuple(float(part) for part in parts if part.strip())
-    except ValueError:
-        cuts = ()
+    numerals = [numeral(part) for part in edges.split(";" if ";" in edges else ",") if part.strip()]
+    cuts = tuple(n.value(".") for n in numerals if n and not (n.doubtful and ";" in edges))
     if (
         not name
         or not cuts
-        or list(cuts) != sorted(set(cuts))
-        or not all(abs(c) < 1e300 for c in cuts)
+        or len(cuts) < len(numerals)
+        or list(cuts) != sorted(set(cuts) - {inf, -inf})
     ):
         raise UsageError("error.cut", text=text)
     return name.strip(), cuts

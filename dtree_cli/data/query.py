@@ -54,7 +54,7 @@ def conform(model: Model, records: Records, reading: Reading) -> Query:
     goal = position(model.target.name, records.names)
     target = blank
     if goal is not None:
-        truth = _like(reader[goal], model.target, model.classes)
+        truth = _like(reader[goal], model.target, model.classes, is_target=True)
         target = (class_codes(truth) if model.classes and truth.column.ordered else truth).column
     table = Table([replace(one.column, name=name) for name, one in typed.items()], target)
     strays = {name: one.strays for name, one in typed.items() if len(one.strays)}
@@ -67,8 +67,10 @@ def absent_error(key: str, absent: list[str], model: Model, records: Records) ->
     return DataError(key, n=len(absent), names=absent, first=absent[0], hint=hint)
 
 
-def _like(raw: RawColumn, attribute: Attribute, labels: list[str]) -> Typed:
+def _like(
+    raw: RawColumn, attribute: Attribute, labels: list[str], is_target: bool = False
+) -> Typed:
     if attribute.kind == "categorical":
-        return raw.categories({value_key(label): label for label in labels})
+        return raw.categories({value_key(label): label for label in labels}, is_target)
     typed = raw.read(attribute.kind, attribute)
     return banded(typed, attribute.cuts) if attribute.cuts else typed

@@ -16,6 +16,7 @@ from dtree_cli.limits import check_limit
 from dtree_cli.model.method import Task
 from dtree_cli.model.schema import Attribute, Kind, Reading, Roles, SkipReason
 from dtree_cli.model.table import BLANK, Ints, Table
+from dtree_cli.model.values import number_text
 from dtree_cli.threads import each
 
 MOST_CLASS_CODES = 10
@@ -61,6 +62,13 @@ def load_training(source: Source, reading: Reading, roles: Roles, implied: Task 
     unlabelled = target.column.codes == BLANK
     if unlabelled.all():
         raise DataError("error.no-target", name=names[goal])
+    if roles.target is None and unlabelled.mean() > 0.5:
+        raise DataError(
+            "error.sparse-target",
+            name=names[goal],
+            n=int((~unlabelled).sum()),
+            rows=len(unlabelled),
+        )
     if unlabelled.any():
         lines = records.lines[unlabelled].tolist()
         notes.append(Message("note.no-target", n=len(lines), name=names[goal], rows=spans(lines)))
@@ -71,7 +79,8 @@ def load_training(source: Source, reading: Reading, roles: Roles, implied: Task 
         if i in ignore:
             return "ignored", []
         wanted = i in used or (len(names) - len(ignore) == 2 and not named_as_identifier(names[i]))
-        found = _attribute(reader[i], forced.get(i), cuts.get(i), wanted, first=i == 0)
+        heading = records.header[i].strip() if records.header else names[i]
+        found = _attribute(reader[i], forced.get(i), cuts.get(i), wanted, heading, first=i == 0)
         _release(records, i)
         return found
 
@@ -89,7 +98,7 @@ def load_training(source: Source, reading: Reading, roles: Roles, implied: Task 
         raise DataError("error.no-attributes", names=list(skipped))
     table = Table([one.column for one in typed], target.column)
     attributes = [one.attribute for one in typed]
-    notes += _tallies([*typed, target])
+    notes += _tallies([*typed, target]) + _maybe_blank([*typed, target])
     return Training(
         records.origin,
         records.area,
@@ -144,7 +153,12 @@ def _target(
 
 
 def _attribute(
-    raw: RawColumn, forced: Kind | None, cuts: tuple[float, ...] | None, wanted: bool, first: bool
+    raw: RawColumn,
+    forced: Kind | None,
+    cuts: tuple[float, ...] | None,
+    wanted: bool,
+    heading: str,
+    first: bool,
 ) -> tuple[Typed | SkipReason, list[Message]]:
     filled = int(np.count_nonzero(raw.cells.filled))
     try:
@@ -153,7 +167,7 @@ def _attribute(
         # A stray among student numbers is no reason to stop.
         distinct = len(raw.cells.as_text().texts)
         stray = error.message.key == "error.stray" and named_as_identifier(raw.name)
-        if stray and not wanted and words_identify("", distinct, filled):
+        if stray and not wanted and words_identify(raw.name, distinct, filled):
             return "identifier", []
         raise
     if cuts and kind != "numeric":
@@ -161,24 +175,39 @@ def _attribute(
     if kind == "categorical":
         distinct = len(raw.cells.as_text().texts)
         # With so many spellings, folding them first would be slow and would change nothing.
-        if not wanted and distinct > 10_000 and words_identify("", distinct, filled):
+        if not wanted and distinct > 10_000 and words_identify(raw.name, distinct, filled):
             return "identifier", []
     typed = raw.read(kind)
     column = typed.column
     if not column.size:
         return "empty", []
-    if not wanted and not typed.attribute.unit and identifies(column, first):
+    if not wanted and not typed.attribute.unit and identifies(column, heading, first):
         return "identifier", []
     notes = [note] if note else []
     if len(typed.strays):
         example = raw.cells.text(typed.strays[0])
         notes.append(Message("note.strays", n=len(typed.strays), name=raw.name, text=example))
+    if outside := [cut for cut in cuts or () if not column.numbers[0] <= cut <= column.numbers[-1]]:
+        notes.append(Message("note.cut-outside", name=raw.name, cut=number_text(outside[0])))
     return banded(typed, cuts) if cuts else typed, notes
+
+
+def _maybe_blank(columns: list[Typed]) -> list[Message]:
+    """NA and - are words among categories, but often stand for a blank."""
+    for word in ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "-"):
+        having = [
+            t.column for t in columns if word in t.column.labels and "+" not in t.column.labels
+        ]
+        if having:
+            return [
+                Message("note.maybe-blank", text=word, names=[column.name for column in having])
+            ]
+    return []
 
 
 def _tallies(columns: list[Typed]) -> list[Message]:
     blanks = {t.attribute.name: int(np.count_nonzero(t.column.codes == BLANK)) for t in columns}
-    merged = {t.attribute.name: sum(map(len, t.attribute.spellings.values())) for t in columns}
+    merged = {t.attribute.name: t.merged for t in columns}
     return [
         Message(
             key, n=sum(counts.values()), columns=[f"{name} {n}" for name, n in counts.items() if n]

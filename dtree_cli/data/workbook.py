@@ -127,4 +127,7 @@ def _spell(cell: object) -> str:
             microsecond=0
         )
         return nearest.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(cell)

@@ -1,8 +1,28 @@
 """Dividing rows at random, with each class spread evenly over the parts."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from dtree_cli.model.table import Column, Ints
+from dtree_cli.model.table import Column, Ints, Table
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some rows, with their numbers in the file, and any that were set aside from them."""
+
+    table: Table
+    lines: Ints
+    held_out: "Sample | None" = None
+
+    def divided(self, share: float | None, seed: int) -> "Sample":
+        if not share:
+            return self
+        held = held_out(self.table.target, share, seed)
+        rest = others(held, self.table.rows)
+        return Sample(
+            self.table.take(rest), self.lines[rest], Sample(self.table.take(held), self.lines[held])
+        )
 
 
 def _shuffled(target: Column, seed: int) -> Ints:

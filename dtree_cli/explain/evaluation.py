@@ -43,6 +43,7 @@ def score_tables(score: Score, words: Words) -> list[Block]:
                 [c, *map(words.count, row)]
                 for c, row in zip(score.classes, score.matrix, strict=True)
             ]
+            blocks.append(note(words("score.matrix")))
             blocks.append(Tabular([words("head.matrix"), *score.classes], rows))
         header = [words(f"head.{name}") for name in ("class", "rows", "precision", "recall", "f1")]
         each = zip(score.classes, score.actual, score.per_class(), strict=True)

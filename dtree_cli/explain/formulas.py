@@ -50,8 +50,10 @@ def gain(
     return times(known_share, less(before, after)) if known_share else less(before, after)
 
 
-def penalty(choices: Expression, rows: Expression) -> Expression:
-    return over(apply("log2", choices), rows)
+def penalty(choices: Expression, rows: Expression, scale: Expression | None) -> Expression:
+    """In bits; or for a numeric target, as a share of the node's impurity."""
+    bits = over(apply("log2", choices), rows)
+    return times(bits, scale) if scale else bits
 
 
 def subsets(values: Number) -> Expression:

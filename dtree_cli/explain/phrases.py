@@ -92,7 +92,7 @@ class Phrases:
     def counts(self, counts: Sequence[float], most: int | None = 12) -> list[str]:
         pairs = zip(self.model.classes, counts, strict=True)
         found = [
-            f"{name}: {self.words.count(n)}"
+            f"{name} ({self.words.count(n)})"
             if name[-1].isdigit()
             else f"{name} {self.words.count(n)}"
             for name, n in pairs

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from dtree_cli.data.training import Training
+from dtree_cli.engine.sampling import Sample
 from dtree_cli.errors import DataError
 from dtree_cli.explain import formulas
 from dtree_cli.explain.document import Arithmetic, Block, Heading, Paragraph, note
@@ -16,7 +17,6 @@ from dtree_cli.explain.pruning import pruning_blocks, verdict_working
 from dtree_cli.explain.steps import Replay, Step
 from dtree_cli.explain.summary import code_table, data_facts, method_words, results
 from dtree_cli.model.model import Model
-from dtree_cli.model.table import Table
 from dtree_cli.model.tree import Place, find, levels, nodes
 
 # Each is a number of steps × attributes.
@@ -34,10 +34,10 @@ class Scope:
 
 
 class Report:
-    def __init__(self, training: Training, table: Table, say: Phrases, scope: Scope) -> None:
-        self.training, self.table, self.say, self.scope = training, table, say, scope
+    def __init__(self, training: Training, sample: Sample, say: Phrases, scope: Scope) -> None:
+        self.training, self.sample, self.say, self.scope = training, sample, say, scope
         self.model: Model = say.model
-        self.replay = Replay(table, self.model.method)
+        self.replay = Replay(sample.table, self.model.method)
         top = find(self.model.root, scope.node or "1")
         if not top:
             near = [place.id for place in Place(self.model.root).walk(2)]
@@ -78,7 +78,7 @@ class Report:
             return
         yield Paragraph([f"{self.training.origin.name}: {method_words(self.model.method, words)}"])
         yield from self.formulas()
-        yield from code_table(self.table, say)
+        yield from code_table(self.sample.table, say)
         yield from self._nodes(places, paged=False)
         yield from pruning_blocks(say, self.near(places), paged=False)
         for evaluation in self.model.evaluations[1:]:
@@ -95,7 +95,7 @@ class Report:
         yield results(say)
         yield Heading(words("title.formulas"), 1)
         yield from self.formulas()
-        yield from code_table(self.table, say)
+        yield from code_table(self.sample.table, say)
         yield Heading(words("title.calculation"), 1)
         yield from self._nodes(places, paged=True)
         yield from self._onward(places)
@@ -167,7 +167,12 @@ class Report:
             f"{words(f'head.{column}')}(A)" for column in ("penalty", "split-info")
         )
         if method.penalty:
-            found.append(Equation(penalty, formulas.penalty("k", "|S|")))
+            found.append(
+                Equation(
+                    penalty,
+                    formulas.penalty("k", "|S|", f"{name}(S)" if method.regression else None),
+                )
+            )
         if method.by_ratio:
             found.append(
                 Equation(

@@ -65,6 +65,7 @@ class Trial:
     sides: tuple[tuple[float, ...], ...]  # the rows of each class on each side, or just the rows
     gain: float
     best: bool
+    tied: bool
 
 
 class Step:
@@ -106,7 +107,7 @@ class Step:
             division = self.divide(
                 lowered(split, column, column.numbers) if self.method.c45 else split
             )
-            penalty = choice.penalty.item(i)
+            penalty = choice.penalty.item(i) * self.scale
             net = division.gain - penalty
             found.append(
                 Candidate(
@@ -219,6 +220,7 @@ class Tried:
                         tuple(tuple(np.maximum(side, 0).tolist()) for side in sides),
                         gain * self.step.scale if gain > 1e-13 else 0.0,
                         number in self.leading[:1],
+                        number in self.leading[1:],
                     )
                 )
         return found

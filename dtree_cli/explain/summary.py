@@ -81,7 +81,12 @@ def reading_notes(training: Training, words: Words) -> list[str]:
 
 
 def options(model: Model) -> str:
-    return options_for(model.method, model.data.rows)
+    """What to add to `dtree fit DATA` for this tree."""
+    given = [options_for(model.method, model.data.rows)]
+    for name, value in (vars(model.roles) | {"test-size": model.data.test_size}).items():
+        values = value if isinstance(value, tuple) else (value,) * (value is not None)
+        given += [f"--{name} {quoted(str(one))}" for one in values]
+    return " ".join(given)
 
 
 def quoted(name: str) -> str:
@@ -132,6 +137,15 @@ def results(say: Phrases) -> Paragraph:
     training, *held_out = model.evaluations
     size = words("result.size", n=leaf_count(model.root), depth=depth(model.root))
     lines = [f"{size}, {headline(training, words)}", *(headline(e, words) for e in held_out)]
+    if len(held_out) == 1 and held_out[0].basis.startswith("tuning"):
+        lines[-1] += " " + words("result.independent")
+    if held_out and isinstance(score := held_out[-1].score, Confusion) and len(score.classes) == 2:
+        recall, name = min(
+            (m[1] or 0, c)
+            for m, c, n in zip(score.per_class(), score.classes, score.actual, strict=True)
+            if n
+        )
+        lines += [words("result.missed", name=name, share=recall)] * (recall < 0.5)
     if not model.method.pruned and held_out:
         if _merit(training.score) - _merit(held_out[-1].score) > OVERFIT:
             lines.append(words("result.overfit"))

@@ -1,10 +1,12 @@
 """A step's figures as the coursework table, and as arithmetic with the numbers filled in."""
 
+from dtree_cli.engine.categories import EVERY_SUBSET_UP_TO
 from dtree_cli.explain import formulas
 from dtree_cli.explain.document import Mark, Tabular
 from dtree_cli.explain.expression import Equation, Expression, Number, exact, figure, over, total
 from dtree_cli.explain.phrases import Phrases
 from dtree_cli.explain.steps import Candidate, Group, Step, Trial
+from dtree_cli.model.method import Method
 from dtree_cli.model.tree import Turn
 
 SIDE_CLASSES = 4  # with more classes, a list of cuts gives only the rows on each side
@@ -43,7 +45,11 @@ class Working:
 
     def barred(self, candidate: Candidate) -> bool:
         """It gains something, but less than the average."""
-        return self.step.average is not None and not candidate.eligible and candidate.score > 1e-6
+        return (
+            self.step.average is not None
+            and not candidate.eligible
+            and candidate.score > 1e-6 * self.step.scale
+        )
 
     def table(self, candidates: list[Candidate]) -> Tabular:
         words, titles = self.words, [*map(self.title, self.score_columns()), ""]
@@ -120,7 +126,7 @@ class Working:
             (Number(self.step.total.node.rows), figure(self.step.total.node.impurity)),
             (Number(known.rows), figure(known.impurity)) if known else None,
             [(Number(g.node.rows), figure(g.node.impurity)) for g in division.branches],
-            self.method.c45,
+            self.method,
         )
         for column, expression in expressions.items():
             title = self.say.impurity if column == "weighted" else self.title(column)
@@ -147,9 +153,14 @@ class Working:
             ]
             weighted = base.impurity - trial.gain * total_node.rows / base.rows
             figures = weighted if weighted > 1e-12 * base.impurity else 0.0, trial.gain
-            label = say.branch(Turn(trial.split, 0), None)
+            label = say.branch(Turn(trial.split, 0), EVERY_SUBSET_UP_TO)
             rows.append(
-                [label, *sides, *map(words.figure, figures), words("mark.best") * trial.best]
+                [
+                    label,
+                    *sides,
+                    *map(words.figure, figures),
+                    words("mark.best") * trial.best or words("mark.tie") * trial.tied,
+                ]
             )
         sides = [words("head.first-side", legend=legend), words("head.second-side")]
         header = [candidate.attribute, *sides, self.title("weighted"), self.title("gain"), ""]
@@ -165,7 +176,7 @@ def score_expressions(
     whole: Sized,
     known: Sized | None,
     branches: list[Sized],
-    c45: bool,
+    method: Method,
 ) -> dict[str, Expression]:
     """The expression for each of the `scores`, from the figures before it."""
     rows, (base_rows, before) = whole[0], known or whole
@@ -177,7 +188,7 @@ def score_expressions(
     if not candidate.ordered:
         choices = (
             formulas.subsets(Number(candidate.choices))
-            if candidate.choices and not c45
+            if candidate.choices and not method.c45
             else Number(1)
         )
     net = formulas.score(
@@ -188,7 +199,7 @@ def score_expressions(
     found = {
         "weighted": formulas.weighted(sizes, [impurity for _, impurity in branches], base_rows),
         "gain": formulas.gain(before, scores["weighted"], over(base_rows, rows) if known else None),
-        "penalty": formulas.penalty(choices, rows),
+        "penalty": formulas.penalty(choices, rows, before if method.regression else None),
         "split-info": formulas.entropy(sizes + blanks * bool(known), rows),
         "ratio": net,
         "net": net,

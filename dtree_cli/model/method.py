@@ -14,7 +14,6 @@ Pruning = Literal["none", "error", "cv"]
 
 ENOUGH_ROWS = 50  # below this, cross-validation is mostly noise
 NUMERIC_CRITERIA = ("variance", "sdr")
-IN_BITS = ("entropy", "gain-ratio")
 
 
 @dataclass(frozen=True)
@@ -50,10 +49,6 @@ class Method:
     def pruned(self) -> bool:
         return self.prune != "none" or self.cp is not None
 
-    @property
-    def smallest_split(self) -> int:
-        return max(self.min_split, 2 * self.min_leaf)
-
     def fallback(self, node: Node) -> int | None:
         """The branch for a value that has none: the larger of two, or None to answer here."""
         split = node.split
@@ -79,7 +74,7 @@ def choose_method(asked: dict[str, Any], task: Task, rows: int) -> Method:
     method = replace(_preset(asked, task, rows), **asked)
     if "cp" in asked:
         method = replace(method, prune="none")
-    if method.criterion not in IN_BITS and "penalty" not in asked:
+    if method.criterion == "gini" and "penalty" not in asked:
         method = replace(method, penalty=False)
 
     criterion, prune = f"--criterion {method.criterion}", f"--prune {method.prune}"
@@ -87,7 +82,7 @@ def choose_method(asked: dict[str, Any], task: Task, rows: int) -> Method:
         (implied_task(asked) not in (None, task), _named(asked), f"--task {task}"),
         (method.c45 and method.regression, "--algorithm c4.5", criterion),
         (method.prune == "error" and method.regression, prune, criterion),
-        (method.penalty and method.criterion not in IN_BITS, "--penalty", criterion),
+        (method.penalty and method.criterion == "gini", "--penalty", criterion),
         ("cp" in asked and "prune" in asked, "--cp", f"--prune {asked.get('prune')}"),
         ("confidence" in asked and method.prune != "error", "--confidence", prune),
         ("se" in asked and method.prune != "cv", "--se", prune),
@@ -117,7 +112,7 @@ def _preset(asked: dict[str, Any], task: Task, rows: int) -> Method:
     if "criterion" in asked or rows < ENOUGH_ROWS:
         return Method(plain)
     if task == "regression":
-        return Method("sdr", split="binary", prune="cv", se=0.5, min_leaf=2)
+        return Method("variance", split="binary", penalty=True, prune="cv", se=0.5, min_leaf=2)
     return Method("gain-ratio", split="binary", penalty=True, average_gain=True, prune="cv", se=0.5)
 
 

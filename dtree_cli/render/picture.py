@@ -92,7 +92,9 @@ def svg(say: Phrases, depth: int | None, linked: Collection[str] | None = None) 
         drawn = _node(box)
         parts.append(f'<a href="#node-{step}">{drawn}</a>' if step in (linked or ()) else drawn)
     fitted = (
-        "" if linked is None else f' style="max-width:{wide:.0f}px;min-width:{0.6 * wide:.0f}px"'
+        ""
+        if linked is None
+        else f' style="max-width:{wide:.0f}px;min-width:{max(0.6 * wide - 900, 0):.0f}px"'
     )
     return "\n".join([
         f'<svg {XMLNS} width="{wide:.0f}" height="{high:.0f}"'

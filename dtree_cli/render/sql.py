@@ -1,13 +1,22 @@
 """The tree as one standard SQL query."""
 
+from dataclasses import replace
+
 from dtree_cli.model.conditions import Condition, alternatives, decision_list
 from dtree_cli.model.model import Model
 from dtree_cli.model.schema import Attribute
 from dtree_cli.model.values import date_text, number_text
 
+BOOLEANS = {"true": "1", "false": "0"}  # as SQLite and MySQL keep them
+
 
 def sql(model: Model, table: str) -> str:
     attributes = {attribute.name: attribute for attribute in model.attributes}
+    for name, values in model.categories().items():
+        if {value.lower() for value in values} <= BOOLEANS.keys():
+            known = attributes[name].spellings
+            spellings = {v: (*known.get(v, ()), BOOLEANS[v.lower()]) for v in values}
+            attributes[name] = replace(attributes[name], spellings=spellings)
     lines: list[str] = []
     for tests, node in decision_list(model):
         answer = "NULL" if node is None else _literal(model.answer(node))
@@ -17,7 +26,8 @@ def sql(model: Model, table: str) -> str:
         premise = " AND ".join(_test(test, attributes[test.attribute]) for test in tests)
         lines.append(f"WHEN {premise or '1 = 1'} THEN {answer}")
     body = "".join(f"    {line}\n" for line in lines)
-    return f"SELECT *,\n  CASE\n{body}  END AS prediction\nFROM {_name(table)};\n"
+    opening = "CASE  -- The first match gives the answer. Blanks must be NULL."
+    return f"SELECT *,\n  {opening}\n{body}  END AS prediction\nFROM {_name(table)};\n"
 
 
 def _name(name: str) -> str:

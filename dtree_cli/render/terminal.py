@@ -17,7 +17,7 @@ Line = list[tuple[str, str]]  # pieces of text, each with its style
 
 ASCII = {
     "├": "|", "└": "`", "─": "-", "│": "|", "×": "*", "²": "^2", "₂": "2", "√": "sqrt",
-    "Σ": "sum", "…": "...", "↵": "\\n",
+    "Σ": "sum", "…": "...",
 }  # fmt: skip
 PROSE_WIDTH = 100
 NARROWEST_LABEL = 12
@@ -147,15 +147,13 @@ class Terminal:
         def needed(columns: list[int]) -> int:
             return sum(widths[i] + 2 for i in columns) - 1
 
+        # To make room, wrap the headings over figures, then the widest words; then divide.
+        for i in sorted(filter(table.is_figure, columns), key=lambda i: -widths[i]):
+            narrowest = max(map(width, (*rows[0][i].split(), *(row[i] for row in rows[1:]))))
+            widths[i] = max(narrowest, widths[i] - max(needed(columns) - self.room, 0))
         if table.halves and needed(columns) > self.room:
             yield from (*self._table(table.halves[0]), [], *self._table(table.halves[1]))
             return
-        # To make room, wrap the headings over figures, then the widest words; then divide.
-        for i in filter(table.is_figure, columns):
-            if needed(columns) > self.room:
-                widths[i] = max(
-                    width(part) for part in (*rows[0][i].split(), *(row[i] for row in rows[1:]))
-                )
         wordy = [i for i in columns if not table.is_figure(i)]
         least = {
             i: max(

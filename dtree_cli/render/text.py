@@ -14,7 +14,7 @@ def visible(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return visible(text).replace("\n", "↵")
+    return visible(text).replace("\n", " ")
 
 
 def width(text: str) -> int:

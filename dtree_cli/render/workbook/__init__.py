@@ -3,7 +3,7 @@
 from dtree_cli.errors import DataError
 from dtree_cli.explain.report import Report
 from dtree_cli.render.workbook.calculation import Calculation
-from dtree_cli.render.workbook.data import DataSheet
+from dtree_cli.render.workbook.data import DataSheet, write_test_rows
 from dtree_cli.render.workbook.results import (
     write_evaluation,
     write_pruning,
@@ -33,5 +33,6 @@ def workbook(report: Report) -> bytes:
     write_pruning(book, report, report.near(places))
     write_rules(book.sheet("rules"), say)
     write_evaluation(book.sheet("evaluation"), say)
+    write_test_rows(book, report)
     steps.worksheet.activate()
     return book.close()

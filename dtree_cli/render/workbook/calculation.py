@@ -13,7 +13,7 @@ from dtree_cli.model.tree import Turn
 from dtree_cli.render.workbook.data import DataSheet
 from dtree_cli.render.workbook.sheets import Book, Formula, Sheet, address, excel
 
-NODE, ATTRIBUTE, VALUE, ROWS, FIRST_CLASS = range(5)
+ATTRIBUTE, VALUE, ROWS, FIRST_CLASS = range(1, 5)
 CUTS_PER_ATTRIBUTE, CUT_CELLS = 60, 300_000  # the second is cuts × rows, in the whole workbook
 
 
@@ -145,7 +145,7 @@ class Calculation:
         scores = {
             key: figure(value, address(row, self.columns[key])) for key, value in values.items()
         }
-        expressions = score_expressions(candidate, scores, whole, known, branches, self.method.c45)
+        expressions = score_expressions(candidate, scores, whole, known, branches, self.method)
         for key, expression in expressions.items():
             sheet.put(
                 row,

@@ -3,13 +3,14 @@
 import numpy as np
 
 from dtree_cli.explain.report import Report
-from dtree_cli.model.table import BLANK, Column
+from dtree_cli.model.prediction import predict
+from dtree_cli.model.table import BLANK, Column, Ints
 from dtree_cli.model.tree import Place, Turn
-from dtree_cli.render.text import visible
-from dtree_cli.render.workbook.sheets import Formula, Sheet, address
+from dtree_cli.render.text import fill, visible
+from dtree_cli.render.workbook.sheets import Book, Formula, Sheet, address
 
 DAY, EXCEL_1970 = 86_400, 25_569
-INLINE_VALUES, INLINE_LENGTH = 4, 100
+INLINE_VALUES, INLINE_LENGTH, LIST_LENGTH = 4, 100, 30_000
 SEPARATORS = "|¦§¤¶†‡•"
 
 
@@ -23,12 +24,7 @@ class DataSheet:
         self.lists: dict[str, str] = {}
         self.list_sheet: Sheet | None = None
         self.free = len(self.columns) + 1
-        sheet.line([column.name for column in self.columns], "head")
-        sheet.freeze()
-        for i, column in enumerate(self.columns):
-            values, styles = _values(column)
-            for row, code in enumerate(column.codes.tolist(), 1):
-                sheet.put(row, i, None if code == BLANK else values[code], styles)
+        _write_rows(sheet, self.columns, report.sample.lines)
 
     def cells(self, column: int) -> str:
         ends = (address(row, column, True, True) for row in (1, self.table.rows))
@@ -103,16 +99,46 @@ class DataSheet:
             return [f'EXACT({cells},"{value}")' for value in quoted]
         written = "".join(column.labels)
         mark = next((sign for sign in SEPARATORS if sign not in written), "\ue000")
-        listed = mark + mark.join(values) + mark
-        if listed not in self.lists:
-            if not self.list_sheet:
-                self.list_sheet = self.sheet.book.sheet("lists")
-                self.list_sheet.say(self.sheet.book.words("workbook.lists"), "aside")
-            self.lists[listed] = (
+        # A cell holds so many characters and no more.
+        lists = fill([mark + value for value in values], LIST_LENGTH)
+        return [
+            f'ISNUMBER(FIND("{mark}"&{cells}&"{mark}",{self._listed(column.name, text + mark)}))'
+            for text in lists
+        ]
+
+    def _listed(self, name: str, text: str) -> str:
+        if not self.list_sheet:
+            self.list_sheet = self.sheet.book.sheet("lists")
+            self.list_sheet.say(self.sheet.book.words("workbook.lists"), "aside")
+        if text not in self.lists:
+            self.lists[text] = (
                 f"{self.list_sheet.name}!{address(self.list_sheet.row, 1, True, True)}"
             )
-            self.list_sheet.line([column.name, listed])
-        return [f'ISNUMBER(FIND("{mark}"&{cells}&"{mark}",{self.lists[listed]}))']
+            self.list_sheet.line([name, text])
+        return self.lists[text]
+
+
+def write_test_rows(book: Book, report: Report) -> None:
+    """The held-out rows with their predictions, from which the confusion matrix can be counted."""
+    model, held = report.model, report.sample.held_out
+    if not held:
+        return
+    found = predict(model.root, held.table, model.method)
+    name = book.words("head.prediction")
+    column = Column.of_numbers(name, found.values[found.outcome, 0])
+    if model.classes:
+        column = Column(name, found.classes[found.outcome], labels=model.classes)
+    _write_rows(book.sheet("test"), [*held.table.columns, held.table.target, column], held.lines)
+
+
+def _write_rows(sheet: Sheet, columns: list[Column], lines: Ints) -> None:
+    sheet.line([*(column.name for column in columns), sheet.book.words("head.line")], "head")
+    sheet.freeze()
+    for i, column in enumerate([*columns, Column.of_numbers("", lines.astype(float))]):
+        values, styles = _values(column)
+        sheet.fill(
+            i, [None if code == BLANK else values[code] for code in column.codes.tolist()], styles
+        )
 
 
 def _values(column: Column) -> tuple[list[str | float], str]:

@@ -19,6 +19,7 @@ EXCEL = {
     "square": "{}^2", "power": "{}^{}", "log2": "LOG({},2)",
     "p-log-p": "IF({0}>0,{0}*LOG({0},2),0)", "root": "SQRT({})", "bracket": "({})",
 }  # fmt: skip
+SIZED_ROWS = 1_000
 FORMULA_LENGTH, WIDEST, TALLEST, LINE_HEIGHT = 8_192, 50, 409, 15
 STYLES: dict[str, dict[str, object]] = {
     "cell": {"border": 1, "border_color": "#C9D1DA"},
@@ -103,7 +104,7 @@ class Sheet:
     def put(
         self, row: int, column: int, value: str | float | Formula | None, styles: str = "cell"
     ) -> None:
-        sheet, number = self.worksheet, value.value if isinstance(value, Formula) else value
+        number = value.value if isinstance(value, Formula) else value
         if isinstance(number, str):
             shown = width(number)
             styles += " words" * ("cell" in styles and "head" not in styles)
@@ -114,9 +115,12 @@ class Sheet:
             shown = (
                 19 if "moment" in styles else len(f"{number or 0:.{self.book.words.digits}f}"[:20])
             )
-        if "cell" in styles and row < 2_000:
+        if "cell" in styles and row <= SIZED_ROWS:
             self.widths[column] = max(self.widths.get(column, 0), min(shown, WIDEST))
-        look = self.book.format(styles)
+        self._write(row, column, value, self.book.format(styles))
+
+    def _write(self, row: int, column: int, value: str | float | Formula | None, look: Any) -> None:
+        sheet, number = self.worksheet, value.value if isinstance(value, Formula) else value
         if isinstance(value, Formula) and len(value.text) < FORMULA_LENGTH:
             failed = sheet.write_formula(row, column, f"={value.text}", look, value.value)
         elif number is None or number == "":
@@ -127,6 +131,14 @@ class Sheet:
             )
         if failed:
             raise DataError("error.workbook-cell", sheet=self.name, cell=address(row, column))
+
+    def fill(self, column: int, values: Sequence[str | float | None], styles: str) -> None:
+        """A column of data under its heading. The first rows alone decide its width."""
+        for row, value in enumerate(values[:SIZED_ROWS], 1):
+            self.put(row, column, value, styles)
+        words, figures = self.book.format(f"{styles} words"), self.book.format(styles)
+        for row, value in enumerate(values[SIZED_ROWS:], SIZED_ROWS + 1):
+            self._write(row, column, value, words if isinstance(value, str) else figures)
 
     def line(
         self, values: Sequence[str | float | Formula | None], styles: str | Sequence[str] = ""
