@@ -37,7 +37,9 @@ def test_the_measures_equal_scikit_learns(classes):
     assert score["accuracy"] == pytest.approx(metrics.accuracy_score(truth, got))
     assert score["kappa"] == pytest.approx(metrics.cohen_kappa_score(truth, got))
     assert score["baseline"] == max(map(truth.count, labels)) / len(truth)
-    peers = metrics.precision_recall_fscore_support(truth, got, labels=labels, zero_division=0)
+    peers = metrics.precision_recall_fscore_support(
+        truth, got, labels=labels, average=None, zero_division=0
+    )
     for name, figures in zip(("precision", "recall", "f1"), peers, strict=False):
         assert [score["classes"][label][name] or 0 for label in labels] == pytest.approx(
             figures.tolist()
@@ -90,6 +92,11 @@ def test_cross_validation_repeats_the_whole_method_without_each_fold(method):
         score["confusion"]
         == metrics.confusion_matrix(truth, got, labels=list(score["classes"])).tolist()
     )
+
+
+def test_unreadable_cells_among_the_test_rows_are_named():
+    test = write("x,k\n1,a\n2O,b\n", "test.csv")
+    assert 'such as "2O"' in dtree("fit", write("x,k\n1,a\n20,b\n"), "--test", test).text
 
 
 def test_the_test_rows_are_stratified_and_seeded():

@@ -222,6 +222,16 @@ def test_sheets():
     assert "Did you mean Data?" in dtree("fit", "data.xlsx", "--sheet", "Dta", status=1).text
 
 
+def test_rows_numbered_in_advance_are_no_sign_of_a_wrong_target():
+    rows = [["No", *ROWS[0]], *([i, *row] for i, row in enumerate(ROWS[1:] + [[]] * 20, 1))]
+    assert ask("fit", workbook(rows))["data"]["rows"] == 6
+
+
+def test_a_mistyped_target_never_makes_a_header_of_a_row():
+    assert "no column yes" in dtree("fit", write(CLEAN), "-t", "yes", status=1).text
+    assert_clean(write("Pass\n" + CLEAN.replace(",", "\t")), "-t", "pass")
+
+
 def test_overrides():
     assert ask("fit", workbook(top=3, left=2), "--range", "C3:D6")["data"]["rows"] == 3
     assert ask("fit", write(CLEAN), "--no-header", "--categorical", 2)["data"]["rows"] == 7

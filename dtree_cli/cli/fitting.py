@@ -8,7 +8,7 @@ from typing import Any
 from dtree_cli.cli.options import EvaluationOptions
 from dtree_cli.cli.screen import Report
 from dtree_cli.data.loading import read_for
-from dtree_cli.data.query import conform
+from dtree_cli.data.query import Query, conform
 from dtree_cli.data.source import Source
 from dtree_cli.data.training import Training, load_training
 from dtree_cli.engine.learn import FOLDS, cross_validate, learn, measure
@@ -18,7 +18,6 @@ from dtree_cli.model.method import ENOUGH_ROWS, choose_method, implied_task
 from dtree_cli.model.model import DataFile, Model
 from dtree_cli.model.schema import Reading, Roles
 from dtree_cli.model.scores import Evaluation
-from dtree_cli.model.table import Table
 
 ALWAYS_VALIDATED_UP_TO = 10_000
 
@@ -38,13 +37,13 @@ def fit_file(
     checks: EvaluationOptions,
     report: Report,
 ) -> Fitted:
-    if checks.test_size and (checks.test or checks.test_sheet):
-        raise UsageError(
-            "error.clash", one="--test-size", other="--test" if checks.test else "--test-sheet"
-        )
+    tested = "--test" if checks.test else "--test-sheet" if checks.test_sheet else None
+    if checks.test_size and tested:
+        raise UsageError("error.clash", one="--test-size", other=tested)
     if roles.task:
         choose_method(asked, roles.task, 0)  # a clash needs no data to be seen
-    test_source = Source.at(checks.test or path) if checks.test or checks.test_sheet else None
+    test_source = Source.at(checks.test or path) if tested else None
+
     report(Message("progress.reading"))
     training = load_training(Source.at(path), reading, roles, implied_task(asked))
     rows = training.table.rows
@@ -56,24 +55,17 @@ def fit_file(
     if checks.cv and checks.cv > table.rows:
         raise DataError("error.too-few", option=f"--cv {checks.cv}", n=table.rows)
 
-    learned = learn(
-        table, method, lambda depth, n: report(Message("progress.growing", depth=depth, n=n))
-    )
+    learned = learn(table, method, lambda d, n: report(Message("progress.growing", depth=d, n=n)))
     classes, root = list(table.target.labels), learned.root
     evaluations = [Evaluation("training", measure(root, classes, table, method))]
     evaluations += [learned.tuning] if learned.tuning else []
-    if checks.cv or (
-        not learned.tuning and ENOUGH_ROWS <= rows <= ALWAYS_VALIDATED_UP_TO and table.rows > 1
-    ):
-        folds = checks.cv or min(FOLDS, table.rows)
-        evaluations.append(
-            cross_validate(
-                table,
-                method,
-                folds,
-                lambda fold: report(Message("progress.fold", fold=fold, n=folds)),
-            )
-        )
+    due = not learned.tuning and ENOUGH_ROWS <= rows <= ALWAYS_VALIDATED_UP_TO and table.rows > 1
+    if folds := checks.cv or due * min(FOLDS, table.rows):
+
+        def on_fold(fold: int) -> None:
+            report(Message("progress.fold", fold=fold, n=folds))
+
+        evaluations.append(cross_validate(table, method, folds, on_fold))
     model = Model(
         DataFile(None, training.origin.name, rows, training.table.fingerprint(), checks.test_size),
         replace(reading, sheet=training.origin.sheet),
@@ -88,19 +80,23 @@ def fit_file(
         root,
     )
     if test_source:
-        held = _test_table(
+        query = _test_rows(
             model, test_source, replace(reading, sheet=checks.test_sheet, range=None)
         )
+        held = query.table
+        for name, strays in query.strays.items():
+            text = query.records.columns[query.positions[name]].text(strays[0])
+            training.notes.append(Message("note.test-strays", n=len(strays), name=name, text=text))
     if held:
         evaluations.append(Evaluation("test", measure(root, classes, held, method)))
     return Fitted(model, training, sample)
 
 
-def _test_table(model: Model, source: Source, reading: Reading) -> Table:
+def _test_rows(model: Model, source: Source, reading: Reading) -> Query:
     query = conform(model, read_for(model, source, reading), reading)
     if not query.labelled:
         raise DataError("error.test-target", file=source.name, name=model.target.name)
-    return query.table
+    return query
 
 
 def located(model: Model, data: Path, model_path: Path) -> Model:
@@ -124,9 +120,16 @@ def data_path(model: Model, model_path: Path) -> Path:
 
 def reloaded(model: Model, path: Path) -> Fitted:
     source = Source.at(path)
+    changed = DataError("error.data-changed", name=source.name)
     reading = model.reading if source.is_workbook else replace(model.reading, sheet=None)
-    training = load_training(source, reading, replace(model.roles, task=model.task), None)
+    # Naming every column keeps a saved model working when the rules for identifiers change.
+    kept = tuple(attribute.name for attribute in model.attributes)
+    roles = replace(model.roles, task=model.task, keep=kept, ignore=tuple(model.skipped))
+    try:
+        training = load_training(source, reading, roles, None)
+    except DataError as error:
+        raise changed if error.message.key == "error.unknown-column" else error from None
     if training.table.fingerprint() != model.data.fingerprint:
-        raise DataError("error.data-changed", name=source.name)
+        raise changed
     whole = Sample(training.table, training.lines)
     return Fitted(model, training, whole.divided(model.data.test_size, model.method.seed))

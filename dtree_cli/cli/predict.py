@@ -53,7 +53,9 @@ def predict(
     from dtree_cli.explain.phrases import Phrases
     from dtree_cli.files import check_output
     from dtree_cli.model import saved
-    from dtree_cli.render import predictions
+    from dtree_cli.render.predictions import added_columns
+    from dtree_cli.render.predictions.delimited import csv_chunks
+    from dtree_cli.render.predictions.preview import preview
 
     is_file = len(rows) == 1 and ("=" not in rows[0] or os.path.exists(rows[0]))  # noqa: PTH110
     path, options = Path(rows[0]) if is_file else None, reading.reading()
@@ -74,7 +76,7 @@ def predict(
         else:
             records = Records.typed_in(rows)
         answers = Answers(conform(fitted, records, options), Phrases(fitted, screen.words))
-        added = predictions.added_columns(answers, proba, why)
+        added = added_columns(answers, proba, why)
         if output:
             _save(answers, added, output)
 
@@ -84,26 +86,26 @@ def predict(
 
         screen.data(predict_json(answers, why))
     elif on_screen and not output:
-        screen.show(predictions.screen(answers, added, screen.terminal(sys.stdout).room))
+        screen.show(preview(answers, added, screen.terminal(sys.stdout).room))
     elif not output:
-        screen.data(predictions.csv_chunks(answers, added))
+        screen.data(csv_chunks(answers, added))
     _report(answers, screen, json, aside=not (on_screen or output))
     screen.notes([screen.words("saved", path=output)] if output else [])
 
 
 def _save(answers: "Answers", added: "list[Added]", output: Path) -> None:
     from dtree_cli.files import replacing
-    from dtree_cli.render import predictions
+    from dtree_cli.render.predictions.delimited import csv_chunks, is_ascii
 
     with replacing(output) as stream:
         if output.suffix.lower() == ".xlsx":
-            stream.write(predictions.workbook(answers, added))
+            from dtree_cli.render.predictions.sheet import workbook
+
+            stream.write(workbook(answers, added))
             return
         # Excel reads a CSV file as UTF-8 only if it starts with this mark.
-        stream.write(b"" if predictions.is_ascii(answers, added) else codecs.BOM_UTF8)
-        stream.writelines(
-            chunk.encode(errors="replace") for chunk in predictions.csv_chunks(answers, added)
-        )
+        stream.write(b"" if is_ascii(answers, added) else codecs.BOM_UTF8)
+        stream.writelines(chunk.encode(errors="replace") for chunk in csv_chunks(answers, added))
 
 
 def _report(answers: "Answers", screen: Screen, json: bool, aside: bool) -> None:

@@ -65,7 +65,7 @@ def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
 def find_delimiter(lines: list[str], names: Collection[str]) -> str:
     """The one that gives the most rows the same number of fields."""
     lines = [line[:100_000] for line in lines if line.strip()]
-    if lines and name_key(lines[0].strip('"\n')) in map(name_key, names):
+    if lines and len(names) == 1 and name_key(lines[0].strip('"\n')) in map(name_key, names):
         return ";" if "," in "".join(lines) else ","  # one column, whose commas are in its values
 
     def consistency(delimiter: str) -> float:

@@ -15,7 +15,8 @@ NAMED = re.compile(
     r"|\b(no|nr|num|number)(\W+(urut|induk|reg|hp|kk|ktp))?\W*$|^(#|index|idx|unnamed: \d+|)$"
 )
 MEASURED = re.compile(
-    r"\b(age|umur|usia|years?|tahun|hours?|jam|lama|experience|pengalaman|jumlah|score|skor|nilai)\b"
+    r"\b(age|umur|usia|years?|tahun|hours?|jam|lama|experience|pengalaman|jumlah|score|skor|nilai"
+    r"|salary|gaji|income|pendapatan|penghasilan|price|harga|population|penduduk)\b"
 )
 
 

@@ -8,19 +8,14 @@ import numpy as np
 
 from dtree_cli.data.body import SUMMARY, body_rows
 from dtree_cli.data.grid import Grid
-from dtree_cli.data.likeness import SURE_ROWS, Likeness, is_figure
+from dtree_cli.data.header import find_header
+from dtree_cli.data.likeness import Likeness, is_figure
 from dtree_cli.errors import DataError
 from dtree_cli.model.table import Ints
 from dtree_cli.model.values import name_key
 
 SEARCH_ROWS = 2_000  # the table starts within so many rows
 WORKINGS = re.compile(r"(info\w* |total )?(entrop[iy]|gain|gini|split ?info)", re.IGNORECASE)
-# What a second header line says of a column: X1, its type, or Markdown's rule.
-LEGEND = re.compile(
-    r"[a-z]?\d{1,2}|[-:]+|(bi|poly)?no?minal|ordinal|numeri[ck]|discrete|continuous|real|integer"
-    r"|string|categorical|kategori\w*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -51,7 +46,7 @@ def whole_grid(grid: Grid, header: bool | None) -> Layout:
 def find_table(grid: Grid, header: bool | None, expected: Collection[str] = ()) -> Layout:
     """Where `expected` names are given, a row that holds them is the header."""
     seed, span = _densest_block(grid)
-    top, first = _find_header(grid, seed, span, header)
+    top, first = find_header(grid, seed, span, header)
     wanted, everywhere = set(map(name_key, expected)), range(len(grid.columns))
 
     def matches(names: list[str]) -> list[int]:
@@ -104,72 +99,6 @@ def _densest_block(grid: Grid) -> tuple[Ints, list[int]]:
     enough = 0.75 * max(weight for weight, _, _ in blocks)
     _, rows, columns = min((b for b in blocks if b[0] >= enough), key=lambda b: (b[1][0], b[2][0]))
     return rows, columns.tolist()
-
-
-def _find_header(
-    grid: Grid, seed: Ints, span: list[int], header: bool | None
-) -> tuple[list[int], int]:
-    """The header's rows, and the first row after it."""
-    filled = grid.filled[span, : seed[-1] + 1].sum(axis=0)
-    typical = np.sort(filled[seed])[len(seed) // 2]
-    wide: Ints = np.flatnonzero((filled > typical / 2) & (filled >= min(2, len(span))))
-    captions = [
-        row for row in wide[:20] if filled[row] < typical and _is_caption(grid.row(row, span))
-    ]
-    wide = np.setdiff1d(wide, captions) if captions else wide
-    wide = wide if len(wide) and wide[-1] >= seed[0] else seed
-    at = int(wide.searchsorted(seed[0]))
-    like = Likeness(grid, wide[at + 1 :], span)
-    # The block may be only the longest stretch of a table that has empty rows in it.
-    upward = [wide[at], *(row for row in wide[:at][::-1] if filled[row] >= 0.75 * typical)]
-    top = int(next((row for row in upward if like.votes(row).plainly_header), upward[-1]))
-
-    if header or (header is None and not like.looks_like_data(top)):
-        grouped = (
-            top and filled[top - 1] > 1 and filled[top] < len(span) and top - 1 not in captions
-        )
-        return _with_subheadings(grid, [top - 1, top] if grouped else [top], span, wide)
-    while top and filled[top - 1] and like.looks_like_data(top - 1):
-        top -= 1
-    above = top - 1
-    if (
-        header is None
-        and top
-        and 0 < filled[above] == len(span) - 1
-        and not grid.filled[span[0], above]
-    ):
-        return [above], top  # a header that leaves its index column unnamed
-    return [], top
-
-
-def _with_subheadings(
-    grid: Grid, rows: list[int], span: list[int], body: Ints
-) -> tuple[list[int], int]:
-    """Go on down while the next row is also no case: names under a group, units or numbers."""
-    for row in grid.rows_using(span, rows[-1] + 1)[:4][:-1].tolist():
-        votes, cells = Likeness(grid, body[body > row], span).votes(row), grid.row(row, span)
-        upper = grid.row(rows[-1], span)
-        numbered = [cell.strip("()") for cell in cells] == [str(i + 1) for i in range(len(span))]
-        if numbered and (votes.clashes or "(" in cells[0]):
-            return rows, row + 1
-        if votes.agreeing or not votes.plainly_header:
-            break
-        bracketed = all(re.fullmatch(r"-?|[(\[].*[)\]]", cell) for cell in cells)
-        if all(upper) and (bracketed or (not votes.novel and not all(cells))):
-            return rows, row + 1  # units
-        full = all(upper) and not (_is_caption(upper) or any(map(is_figure, upper)))
-        unheard_of = votes.novel > 2 and votes.lone > 1 and len(body) > SURE_ROWS
-        if full and not (all(cells) and (votes.clashes > 1 or unheard_of)):
-            break
-        if full and all(map(LEGEND.fullmatch, cells[:-1])):
-            return rows, row + 1
-        rows = [row] if all(cells) and all(upper) else [*rows, row]
-    return rows, rows[-1] + 1
-
-
-def _is_caption(cells: list[str]) -> bool:
-    """Name: Budi, or a comment."""
-    return any(cell.endswith(":") or ": " in cell or cell.startswith((":", "# ")) for cell in cells)
 
 
 def _find_columns(grid: Grid, header: list[int], core: Ints, span: list[int]) -> list[int]:

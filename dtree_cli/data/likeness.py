@@ -84,7 +84,8 @@ class Likeness:
         votes, cells = self.votes(row), self.grid.row(row, self.columns)
         if votes.clashes or 2 * votes.agreeing <= sum(not is_blank_number(c) for c in cells):
             return False
-        if votes.lone and not votes.figures:  # a column is often named after one of its values
+        # A column is often named after one of its values.
+        if votes.lone and not votes.figures and votes.known <= 2:
             return False
         if votes.known > votes.novel or any(re.fullmatch(r"-?\d+[.,]\d+", c) for c in cells):
             return True

@@ -26,16 +26,17 @@ AMPLE_CELLS = 5_000  # a sheet with so large a table is the data, whatever follo
 
 
 def read_records(
-    source: Source, reading: Reading, expected: Collection[str] = (), margins: bool = False
+    source: Source, reading: Reading, expected: Collection[str] = (), new_rows: bool = False
 ) -> Records:
     """The file's table; given `expected` names, the one that has them.
 
-    With `margins`, whatever stands beside its rows is kept too.
+    `new_rows` may be too few to show their layout, so the names also mark their header; and since
+    they go out again with their predictions, whatever stands beside them is kept.
     """
     if source.read(500).lstrip(b"\xef\xbb\xbf \t\r\n").lower().startswith(MARKUP):
         raise DataError("error.web-page", name=source.name)
     if source.is_workbook:
-        return _best_sheet(source, reading, expected, margins)
+        return _best_sheet(source, reading, expected, new_rows)
     if reading.sheet is not None:
         raise UsageError("error.no-sheets", name=source.name)
     encoding = reading.encoding or source.encoding()
@@ -46,10 +47,10 @@ def read_records(
             if arff:
                 grid = read_arff(text, Origin(source.name, encoding=encoding))
             else:
-                grid = read_delimited(source, encoding, reading, expected)
+                grid = read_delimited(source, encoding, reading, expected if new_rows else ())
     except UnicodeError:
         raise DataError("error.encoding", name=source.name, encoding=encoding) from None
-    return _records(grid, reading, expected, margins)
+    return _records(grid, reading, expected, new_rows)
 
 
 def read_for(model: Model, source: Source, reading: Reading) -> Records:
@@ -60,11 +61,11 @@ def read_for(model: Model, source: Source, reading: Reading) -> Records:
         first_row = {name_key(cells.text(0)) for cells in records.columns}
         if len(records.lines) < 4 and first_row.isdisjoint(map(name_key, names)):
             return records
-    return read_records(source, reading, names, margins=True)
+    return read_records(source, reading, names, new_rows=True)
 
 
 def _best_sheet(
-    source: Source, reading: Reading, expected: Collection[str], margins: bool
+    source: Source, reading: Reading, expected: Collection[str], new_rows: bool
 ) -> Records:
     """The first sheet with a table of some size: notes and legends often come before it."""
     from dtree_cli.data.workbook import Workbook
@@ -87,7 +88,7 @@ def _best_sheet(
     for sheet in sheets:
         grid = book.grid(sheet)
         try:
-            tables.append(_records(grid, reading, expected, margins))
+            tables.append(_records(grid, reading, expected, new_rows))
         except DataError as error:
             if error.message.key not in ("error.empty", "error.no-rows") and not tables:
                 raise
@@ -105,7 +106,7 @@ def _best_sheet(
     return replace(best, origin=replace(best.origin, other_sheets=tuple(others)))
 
 
-def _records(grid: Grid, reading: Reading, expected: Collection[str], margins: bool) -> Records:
+def _records(grid: Grid, reading: Reading, expected: Collection[str], new_rows: bool) -> Records:
     if reading.range:
         area = parse_area(reading.range)
         if not area:
@@ -116,11 +117,11 @@ def _records(grid: Grid, reading: Reading, expected: Collection[str], margins: b
     if reading.range or grid.declared:
         layout = whole_grid(grid, bool(grid.declared) or reading.header)
     else:
-        layout = find_table(grid, reading.header, expected)
+        layout = find_table(grid, reading.header, expected if new_rows else ())
     if not len(layout.rows) or not layout.columns:
         raise DataError("error.no-rows", name=grid.origin.name)
 
-    if margins and layout.header:
+    if new_rows and layout.header:
         layout = replace(layout, columns=sorted([*layout.columns, *_beside(grid, layout)]))
     header = layout.names(grid)
     names, notes = _distinct(header)

@@ -15,7 +15,7 @@ from dtree_cli.errors import DataError, Message, UsageError
 from dtree_cli.limits import check_limit
 from dtree_cli.model.method import Task
 from dtree_cli.model.schema import Attribute, Kind, Reading, Roles, SkipReason
-from dtree_cli.model.table import BLANK, Ints, Table
+from dtree_cli.model.table import BLANK, Flags, Ints, Table
 from dtree_cli.model.values import number_text
 from dtree_cli.threads import each
 
@@ -62,7 +62,7 @@ def load_training(source: Source, reading: Reading, roles: Roles, implied: Task 
     unlabelled = target.column.codes == BLANK
     if unlabelled.all():
         raise DataError("error.no-target", name=names[goal])
-    if roles.target is None and unlabelled.mean() > 0.5:
+    if roles.target is None and _mostly_unlabelled(records, unlabelled):
         raise DataError(
             "error.sparse-target",
             name=names[goal],
@@ -109,6 +109,14 @@ def load_training(source: Source, reading: Reading, roles: Roles, implied: Task 
         skipped,
         notes,
     )
+
+
+def _mostly_unlabelled(records: Records, unlabelled: Flags) -> bool:
+    """The sign of a column of remarks. Rows that were only numbered in advance do not count."""
+    if unlabelled.mean() <= 0.5:
+        return False
+    filled = np.sum([cells.filled[unlabelled] for cells in records.columns], axis=0)
+    return bool((filled > 1).sum() > (~unlabelled).sum())
 
 
 def _release(records: Records, i: int) -> None:

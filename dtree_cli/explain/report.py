@@ -14,7 +14,8 @@ from dtree_cli.explain.expression import Equation, Expression, Number, apply, le
 from dtree_cli.explain.narration import leaf_reason, narrate, node_title
 from dtree_cli.explain.phrases import Phrases
 from dtree_cli.explain.pruning import pruning_blocks, verdict_working
-from dtree_cli.explain.steps import Replay, Step
+from dtree_cli.explain.replay import Replay
+from dtree_cli.explain.steps import Step
 from dtree_cli.explain.summary import code_table, data_facts, method_words, results
 from dtree_cli.model.model import Model
 from dtree_cli.model.tree import Place, find, levels, nodes

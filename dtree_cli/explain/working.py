@@ -5,7 +5,8 @@ from dtree_cli.explain import formulas
 from dtree_cli.explain.document import Mark, Tabular
 from dtree_cli.explain.expression import Equation, Expression, Number, exact, figure, over, total
 from dtree_cli.explain.phrases import Phrases
-from dtree_cli.explain.steps import Candidate, Group, Step, Trial
+from dtree_cli.explain.steps import Candidate, Group, Step
+from dtree_cli.explain.tried import Trial
 from dtree_cli.model.method import Method
 from dtree_cli.model.tree import Turn
 

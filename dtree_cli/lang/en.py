@@ -65,6 +65,7 @@ MESSAGES = {
     "note.codes": "{name} has leading zeros or very long numbers, so it is read as categories (--numeric overrides).",
     "note.mixed": "{name} mixes numbers and words, so it is read as categories (--numeric overrides).",
     "note.strays": '{n:c} {n:cell|cells} of {name}, such as "{text}", could not be read and {n:counts|count} as blank.',
+    "note.test-strays": 'In the test rows, {n:c} {n:cell|cells} of {name}, such as "{text}", could not be read and {n:counts|count} as blank.',
     "note.cut-outside": "The cut at {cut} lies outside the values of {name}. With decimal commas, end each cut with ;",
     "note.maybe-blank": '"{text}" counts as a value in {names} (--missing {text} makes it a blank).',
     "note.sheets": "Other sheets: {names} (--sheet chooses).",

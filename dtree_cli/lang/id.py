@@ -65,6 +65,7 @@ MESSAGES = {
     "note.codes": "{name} berawalan nol atau sangat panjang, jadi dibaca sebagai kategori (ubah dengan --numeric).",
     "note.mixed": "{name} berisi angka dan teks, jadi dibaca sebagai kategori (ubah dengan --numeric).",
     "note.strays": '{n:c} sel pada {name}, misalnya "{text}", tidak terbaca dan dianggap kosong.',
+    "note.test-strays": 'Pada data uji, {n:c} sel {name}, misalnya "{text}", tidak terbaca dan dianggap kosong.',
     "note.cut-outside": "Batas {cut} berada di luar nilai {name}. Jika memakai koma desimal, akhiri tiap batas dengan ;",
     "note.maybe-blank": '"{text}" dihitung sebagai nilai pada {names} (jadikan kosong dengan --missing {text}).',
     "note.sheets": "Sheet lain: {names} (pilih dengan --sheet).",

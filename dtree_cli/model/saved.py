@@ -1,19 +1,15 @@
 """The model file: versioned JSON with a flat list of nodes. docs/model-format.md describes it."""
 
 import json
-from collections.abc import Callable
-from dataclasses import MISSING, fields, is_dataclass, replace
-from functools import cache
-from math import isfinite
+from dataclasses import replace
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from dtree_cli.errors import DataError
 from dtree_cli.files import reading, write
 from dtree_cli.model.checks import Damage, check_model
 from dtree_cli.model.model import Model
 from dtree_cli.model.tree import Node, nodes
+from dtree_cli.model.typed_json import as_object, parse
 
 FORMAT, VERSION = "dtree-model", 1
 
@@ -21,33 +17,18 @@ FORMAT, VERSION = "dtree-model", 1
 def save(model: Model, path: Path) -> None:
     listed, first_child = [], 1
     for node in nodes(model.root):
-        listed.append(_fields(node))
+        listed.append(as_object(node))
         if node.split:
-            listed[-1]["split"] = _fields(node.split)
+            listed[-1]["split"] = as_object(node.split)
             listed[-1]["children"] = list(range(first_child, first_child + len(node.children)))
             first_child += len(node.children)
-    parts = {"format": FORMAT, "version": VERSION, **_fields(model), "nodes": listed}
+    parts = {"format": FORMAT, "version": VERSION, **as_object(model), "nodes": listed}
     del parts["root"]
-    encode = json.JSONEncoder(ensure_ascii=False, default=_fields, check_circular=False).encode
+    encode = json.JSONEncoder(ensure_ascii=False, default=as_object, check_circular=False).encode
     write(
         path,
         "{\n" + ",\n".join(f'"{key}": {encode(part)}' for key, part in parts.items()) + "\n}\n",
     )
-
-
-def _fields(value: Any) -> dict[str, Any]:
-    """A dataclass as a JSON object, without what is at its default."""
-    kind: type = type(value)
-    defaults = _defaults(kind)
-    return {name: part for name, default in defaults if (part := getattr(value, name)) != default}
-
-
-@cache
-def _defaults(kind: type) -> list[tuple[str, object]]:
-    return [
-        (f.name, f.default_factory() if callable(f.default_factory) else f.default)
-        for f in fields(kind)
-    ]
 
 
 def is_model(path: Path) -> bool:
@@ -77,11 +58,11 @@ def load(path: Path) -> Model:
     if not isinstance(saved, dict) or saved.pop("format", None) != FORMAT:
         raise DataError("error.not-a-model", path=path)
     try:
-        version = _parse(int, saved.pop("version", None), "version")
+        version = parse(int, saved.pop("version", None), "version")
         if version > VERSION:
             raise DataError("error.model-newer", path=path, version=version, known=VERSION)
         root = _link(saved.pop("nodes", None))
-        model: Model = _parse(Model, saved | {"root": {"rows": 1}}, "")
+        model: Model = parse(Model, saved | {"root": {"rows": 1}}, "")
         model = replace(model, root=root)
         check_model(model)
     except Damage as damage:
@@ -92,8 +73,8 @@ def load(path: Path) -> Model:
 def _link(saved: object) -> Node:
     if not isinstance(saved, list) or not saved or not all(isinstance(one, dict) for one in saved):
         raise Damage("damage.type", where="nodes")
-    families = [_parse(list[int], one.pop("children", []), "children") for one in saved]
-    listed: list[Node] = _parse(list[Node], saved, "nodes")
+    families = [parse(list[int], one.pop("children", []), "children") for one in saved]
+    listed: list[Node] = parse(list[Node], saved, "nodes")
     orphans = set(range(1, len(listed)))
     for parent, family in enumerate(families):
         for child in family:
@@ -106,71 +87,3 @@ def _link(saved: object) -> Node:
     if orphans:
         raise Damage("damage.orphan", node=min(orphans))
     return listed[0]
-
-
-class _WrongType(Exception):
-    """Its arguments grow into the path to the value."""
-
-
-def _parse(kind: Any, value: object, where: str) -> Any:
-    try:
-        return _parser(kind)(value)
-    except _WrongType as wrong:
-        raise Damage(
-            "damage.type", where=".".join(map(str, (where, *wrong.args))).strip(".")
-        ) from None
-
-
-@cache
-def _parser(kind: Any) -> Callable[[Any], Any]:
-    """A function that checks a JSON value against a type annotation, and builds it."""
-    origin, parts = get_origin(kind), get_args(kind)
-
-    def inner(kind: Any, value: object, where: object) -> Any:
-        try:
-            return _parser(kind)(value)
-        except _WrongType as wrong:
-            raise _WrongType(where, *wrong.args) from None
-
-    def scalar(value: Any) -> Any:
-        if kind is float and type(value) in (int, float) and abs(value) < 1e308 and isfinite(value):
-            return value
-        if kind is not float and (value in parts if origin is Literal else type(value) is kind):
-            return value
-        raise _WrongType
-
-    def union(value: Any) -> Any:
-        if value is None and NoneType in parts:
-            return None
-        *others, last = (part for part in parts if part is not NoneType)
-        for part in others:
-            try:
-                return _parser(part)(value)
-            except _WrongType:
-                continue
-        return _parser(last)(value)
-
-    def sequence(value: Any) -> Any:
-        fixed = origin is tuple and parts[-1] is not Ellipsis
-        if type(value) is not list or (fixed and len(value) != len(parts)):
-            raise _WrongType
-        return origin([inner(parts[0], item, i) for i, item in enumerate(value)])
-
-    def mapping(value: Any) -> Any:
-        if type(value) is not dict:
-            raise _WrongType
-        return {key: inner(parts[1], item, key) for key, item in value.items()}
-
-    def record(value: Any) -> Any:
-        if type(value) is not dict:
-            raise _WrongType
-        if wrong := (required - value.keys()) or (value.keys() - hints.keys()):
-            raise _WrongType(min(wrong))
-        return kind(**{key: inner(hints[key], item, key) for key, item in value.items()})
-
-    if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        required = {name for name, default in _defaults(kind) if default is MISSING}
-        return record
-    shapes = {Union: union, UnionType: union, list: sequence, tuple: sequence, dict: mapping}
-    return shapes.get(origin, scalar)

@@ -1,0 +1,50 @@
+"""The columns that `predict` adds to the input's rows. Each module here writes them one way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dtree_cli.data.columns import check_calculated
+from dtree_cli.data.grid import Cells
+from dtree_cli.data.names import position
+from dtree_cli.explain.answers import Answers
+from dtree_cli.model.table import Ints
+
+
+@dataclass(frozen=True)
+class Added:
+    name: str
+    values: Sequence[str | float]
+    codes: Ints
+
+
+def added_columns(answers: Answers, proba: bool, why: bool) -> list[Added]:
+    found = [("prediction", answers.values)]
+    if proba:
+        found += [
+            (f"P({c})", [s[k] for s in answers.shares]) for k, c in enumerate(answers.model.classes)
+        ]
+    if why:
+        found.append(("why", list(answers.reasons)))
+    columns: list[tuple[str, list[str | float], Ints]] = [
+        (name, values, answers.outcome) for name, values in found
+    ]
+    if len(answers.flagged):
+        notes = Cells.of(answers.notes.tolist())
+        columns.append(
+            ("note", [*(" ".join(t.splitlines()) for t in notes.texts), ""], notes.codes)
+        )
+    taken, added = answers.query.records.names, []
+    for name, values, codes in columns:
+        free = (
+            n
+            for n in (name, *(f"{name} ({i})" for i in range(2, len(taken) + 3)))
+            if position(n, taken) is None
+        )
+        added.append(Added(next(free), values, codes))
+    return added
+
+
+def check_complete(answers: Answers) -> None:
+    records = answers.query.records
+    for name, cells in zip(records.names, records.columns, strict=True):
+        check_calculated(name, cells, records.lines)
