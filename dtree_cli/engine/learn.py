@@ -17,6 +17,7 @@ from dtree_cli.model.prediction import predict
 from dtree_cli.model.scores import Evaluation, Score, Subtree
 from dtree_cli.model.table import Ints, Table
 from dtree_cli.model.tree import Node, nodes
+from dtree_cli.threads import each
 
 FOLDS = 10
 FOLDS_UP_TO = 25_000  # with more rows, one held-out share is as telling and far quicker
@@ -85,11 +86,16 @@ def cross_validate(
     table: Table, method: Method, count: int, on_fold: Callable[[int], None] | None = None
 ) -> Evaluation:
     """Learn afresh without each fold, as if its rows had never been in the file."""
-    parts = []
-    for fold, rows in enumerate(sampling.folds(table.target, count, method.seed), 1):
+
+    def answer(numbered: tuple[int, Ints]) -> Answered:
+        fold, rows = numbered
         if on_fold:
             on_fold(fold)
         rest = table.take(sampling.others(rows, table.rows))
         root = learn(rest, method).root
-        parts.append(Answered(rows, predict(root, table, method, rows), rest.target.labels))
+        return Answered(rows, predict(root, table, method, rows), rest.target.labels)
+
+    # A large table keeps the threads busy within each fold, and copies of it would be costly.
+    folds = list(enumerate(sampling.folds(table.target, count, method.seed), 1))
+    parts = each(answer, folds, 20_000 < table.codes.size < 2_000_000)
     return Evaluation("cv", score(table.target, parts, table.target.labels), count)
