@@ -142,6 +142,11 @@ def test_changed_data_is_refused_and_moved_data_is_found():
     assert "Node 1.1" in dtree("explain", "--data", SAMPLES / "play_tennis.xlsx").out
 
 
+def test_a_named_column_that_turned_out_empty():
+    dtree("fit", write("x,y,k\np,u,a\nq,v,b\n"), "--numeric", "y")
+    assert "splits on it" in dtree("explain").text
+
+
 def test_a_model_and_its_data_move_together():
     Path("old").mkdir()
     dtree("fit", shutil.copy(TENNIS, "old"), "-m", "old/tree.json")

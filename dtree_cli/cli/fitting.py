@@ -124,7 +124,8 @@ def reloaded(model: Model, path: Path) -> Fitted:
     reading = model.reading if source.is_workbook else replace(model.reading, sheet=None)
     # Naming every column keeps a saved model working when the rules for identifiers change.
     kept = tuple(attribute.name for attribute in model.attributes)
-    roles = replace(model.roles, task=model.task, keep=kept, ignore=tuple(model.skipped))
+    ignored = tuple(name for name, reason in model.skipped.items() if reason != "empty")
+    roles = replace(model.roles, task=model.task, keep=kept, ignore=ignored)
     try:
         training = load_training(source, reading, roles, None)
     except DataError as error:
