@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DELIMITERS = "\t;|,"  # among equally consistent ones, a comma is the likeliest to be in a number
-HEAD_LINES = 300
+HEAD_LINES, TITLE_LINES = 300, 50
 BULK_BYTES = 500_000  # a smaller file is read before pandas could be imported
 HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
 
@@ -107,7 +107,7 @@ class _File:
                             "error.open-quote", name=self.source.name, line=start
                         ) from None
 
-    def frame(self, width: int, mark: str, native: Collection[int]) -> "pd.DataFrame":
+    def frame(self, skip: int, width: int, mark: str, native: Collection[int]) -> "pd.DataFrame":
         import pandas as pd
 
         content = self.source.content
@@ -119,7 +119,7 @@ class _File:
                 encoding=codec(self.encoding),
                 compression=None,
                 skipinitialspace=True,
-                skiprows=HEAD_LINES,
+                skiprows=skip,
                 skip_blank_lines=False,
                 header=None,
                 names=range(width),
@@ -134,49 +134,49 @@ def _with_bulk(file: _File, rows: list[list[str]], reading: Reading) -> list[Cel
     """Every column, or None if the rows are too irregular for anything but a careful reading."""
     import pandas as pd
 
-    head = list(columns_of(rows))
+    head: list[Any] = list(columns_of(rows))
     width = len(head)
     chunks = (np.frombuffer(chunk, np.uint8) for chunk in file.source.chunks())
     check_size(sum(int(np.count_nonzero(chunk == ord("\n"))) for chunk in chunks), width)
     mark, settled, whole = _plain_columns(head, reading)
+    native, plain = settled | whole, plain_pattern(mark).fullmatch
+    # pandas starts under the last title or header in a column of numbers.
+    starts = (
+        next((r + 1 for r in range(TITLE_LINES)[::-1] if head[i][r] and not plain(head[i][r])), 1)
+        for i in native
+    )
+    skip = max(starts, default=1)
     try:
-        frame = file.frame(width, mark, settled | whole)
+        frame = file.frame(skip, width, mark, native)
     except (pd.errors.ParserError, pd.errors.EmptyDataError):
         return None
     if not isinstance(frame.index, pd.RangeIndex):
         return None
-
-    texts = cache(partial(file.frame, width, mark, ()))
+    texts = cache(partial(file.frame, skip, width, mark, ()))
+    tops = [Cells.of(cells[:skip]) for cells in head]
 
     def typed(i: int) -> Cells:
-        return _joined(Cells.of(head[i]), _cells(texts()[i]))
+        return _joined(tops[i], _cells(texts()[i]))
 
-    tails = {i: _cells(series) for i, (_, series) in enumerate(frame.items())}
-    del frame  # so that each of its columns is let go as soon as it has been copied
-
-    def column(i: int) -> Cells:
-        cells = _joined(Cells.of(head[i]), tails.pop(i))
-        if i not in settled and i not in whole:
-            return cells
-        cells = _parse_plain(cells, mark)
-        assert cells.numbers is not None
+    def column(i: int, tail: Cells) -> Cells:
+        if i not in native:
+            return _joined(tops[i], tail)
+        tail = _parse_plain(tail, mark) if tail.texts else tail
+        numbers = np.empty(0) if tail.numbers is None else tail.numbers
         # After whole numbers, 1.500 is open to doubt; and "inf" is a word like any other.
-        if np.isinf(cells.numbers).any() or (
-            i in whole and (cells.numbers > np.floor(cells.numbers)).any()
-        ):
+        if np.isinf(numbers).any() or (i in whole and (numbers > np.floor(numbers)).any()):
             return typed(i)
+        cells = _joined(tops[i], tail)
         return replace(cells, mark=mark if i in settled else None, reread=partial(typed, i))
 
-    return [column(i) for i in range(width)]
+    return [column(i, _cells(series)) for i, (_, series) in enumerate(frame.items())]
 
 
 def _plain_columns(head: list[Any], reading: Reading) -> tuple[str, set[int], set[int]]:
     """The decimal mark, the columns of plain numbers that prove it, and those of whole numbers."""
     found: dict[str, set[int]] = {".": set(), ",": set(), "": set()}
     for i, cells in enumerate(head):
-        body = {
-            cell for cell in cells[HEAD_LINES // 6 :] if cell and cell not in ("?", *BLANK_WORDS)
-        }
+        body = {cell for cell in cells[TITLE_LINES:] if cell and cell not in ("?", *BLANK_WORDS)}
         joined = "\n".join(body)
         mark = "," if "," in joined else "." if "." in joined else ""
         if all(map(plain_pattern(mark or ".").fullmatch, body)) and (
@@ -203,13 +203,11 @@ def _joined(head: Cells, tail: Cells) -> Cells:
     codes[: len(head)] = head.codes
     if tail.texts:
         codes[len(head) :] = np.array([*map(code.__getitem__, tail.texts), -1])[tail.codes]
-    if tail.numbers is None:
-        return Cells(codes, list(code))
-    return Cells(codes, list(code), np.concatenate([np.full(len(head), np.nan), tail.numbers]))
+    return Cells(codes, list(code), tail.numbers, len(head))
 
 
 def _parse_plain(cells: Cells, mark: str) -> Cells:
-    """Make numbers of the texts that pandas would have parsed, had they been among its rows."""
+    """Make numbers of the texts that pandas left as they were, because of a word among them."""
     plain = plain_pattern(mark).fullmatch
     parsed = np.array([float(t.replace(",", ".")) if plain(t) else np.nan for t in cells.texts])
     numbers = np.full(len(cells), np.nan) if cells.numbers is None else cells.numbers

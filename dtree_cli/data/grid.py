@@ -25,6 +25,7 @@ class Cells:
     codes: Ints
     texts: Sequence[str]
     numbers: Floats | None = None  # NaN where the cell is not a number
+    above: int = 0  # rows that `numbers` leaves out at the top, to save copying it under a header
     mark: str | None = None  # the decimal mark, if the numbers were parsed from text
     reread: Callable[[], "Cells"] | None = None  # gives such numbers as they were typed
 
@@ -47,7 +48,9 @@ class Cells:
     def text(self, row: int) -> str:
         if (code := self.codes.item(row)) >= 0:
             return self.texts[code]
-        number = np.nan if self.numbers is None else self.numbers.item(row)
+        if self.numbers is None or row < self.above:
+            return ""
+        number = self.numbers.item(row - self.above)
         return "" if number != number else number_text(number)
 
     def where(self, flags: Sequence[bool]) -> Flags:
@@ -58,7 +61,10 @@ class Cells:
 
     @property
     def is_number(self) -> Flags:
-        return np.zeros(len(self), bool) if self.numbers is None else self.numbers == self.numbers
+        flags = np.zeros(len(self), bool)
+        if self.numbers is not None:
+            np.equal(self.numbers, self.numbers, out=flags[self.above :])
+        return flags
 
     @property
     def filled(self) -> Flags:
@@ -71,7 +77,11 @@ class Cells:
         """These rows, and only their texts, in order of first appearance."""
         run = len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all()
         which = slice(rows[0], rows[-1] + 1) if run else rows
-        codes, reread = self.codes[which], self.reread
+        codes, numbers, reread = self.codes[which], self.numbers, self.reread
+        if numbers is not None and run and rows[0] >= self.above:
+            numbers = numbers[rows[0] - self.above :][: len(rows)]
+        elif numbers is not None:
+            numbers = np.append(np.full(self.above, np.nan), numbers)[which]
         at = np.flatnonzero(codes >= 0)
         first = np.full(len(self.texts), len(codes))
         np.minimum.at(first, codes[at], at)
@@ -82,7 +92,8 @@ class Cells:
             self,
             codes=recode[codes] if len(at) else np.broadcast_to(np.int32(-1), len(codes)),
             texts=[self.texts[code] for code in kept.tolist()],
-            numbers=None if self.numbers is None else self.numbers[which],
+            numbers=numbers,
+            above=0,
             reread=reread and (lambda: reread().take(rows)),
         )
 
