@@ -74,10 +74,11 @@ def find_delimiter(lines: list[str], names: Collection[str]) -> str:
         # Splitting every row counts for more than splitting them alike: some may be short.
         return (max(counts.values()) + 2 * counts.total()) / (3 * len(widths)) if counts else 0
 
-    best = max(DELIMITERS, key=consistency)
-    if consistency(best) < 0.5 and consistency(" ") > 0.95:
+    scores = {delimiter: consistency(delimiter) for delimiter in DELIMITERS}
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] < 0.5 and consistency(" ") > 0.95:
         return " "
-    return best if consistency(best) else ","
+    return best if scores[best] else ","
 
 
 @dataclass(frozen=True)

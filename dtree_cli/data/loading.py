@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from dtree_cli.data.arff import is_arff, read_arff
 from dtree_cli.data.delimited import read_delimited
 from dtree_cli.data.grid import Grid, Origin, column_letters, parse_area
 from dtree_cli.data.layout import WORKINGS, Layout, find_table, whole_grid
-from dtree_cli.data.names import position
+from dtree_cli.data.names import position, unused
 from dtree_cli.data.records import Records
 from dtree_cli.data.source import Source
 from dtree_cli.errors import DataError, Message, UsageError
@@ -142,13 +141,11 @@ def _records(grid: Grid, reading: Reading, expected: Collection[str], new_rows: 
 
 
 def _distinct(header: Sequence[str]) -> tuple[list[str], list[Message]]:
-    names, notes = {}, []
+    names: dict[str, str] = {}
+    notes = []
     for number, typed in enumerate(header, 1):
-        name = first = tidy(typed) or f"Column {number}"
-        for copy in count(2):
-            if name_key(name) not in names:
-                break
-            name = f"{first} ({copy})"
+        first = tidy(typed) or f"Column {number}"
+        name = unused(first, names)
         if name != first:
             notes.append(Message("note.same-name", name=first, new=name))
         names[name_key(name)] = name

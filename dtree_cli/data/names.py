@@ -1,6 +1,7 @@
 """Matching the names that users type to the names in a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import count
 from math import inf
 
 from dtree_cli.data.numbers import numeral
@@ -13,6 +14,12 @@ def position(name: str, names: Sequence[str]) -> int | None:
         return names.index(name)
     wanted = name_key(name)
     return next((i for i, other in enumerate(names) if name_key(other) == wanted), None)
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """The name, or else "name (2)" and so on, whose `name_key` is not among those taken."""
+    copies = (f"{name} ({copy})" if copy > 1 else name for copy in count(1))
+    return next(free for free in copies if name_key(free) not in taken)
 
 
 def find_column(name: str, names: Sequence[str]) -> int:

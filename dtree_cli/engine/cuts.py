@@ -9,8 +9,8 @@ from dtree_cli.engine.counting import C45_ROUNDING, Block, Groups
 from dtree_cli.engine.trials import BARRED, Judge, Search, Trials
 from dtree_cli.model.table import Column, Floats
 from dtree_cli.model.tree import Split
+from dtree_cli.model.values import DAY
 
-DAY = 86_400
 C45_GAP = 1e-5  # J48 does not cut between values that are closer than this
 
 

@@ -48,8 +48,10 @@ def score(target: Column, parts: Sequence[Answered], classes: Sequence[str]) -> 
         actual * len(number) + np.concatenate(answers)[known], None, len(number) ** 2
     )
     matrix = tuple(map(tuple, cells.reshape(len(number), -1).tolist()))
-    rank = np.unique(np.concatenate(shares), return_inverse=True)[1]
-    ranked = _ranked(rank[np.concatenate(outcomes)[known]], actual) if len(number) == 2 else None
+    ranked = None
+    if len(number) == 2:
+        rank = np.unique(np.concatenate(shares), return_inverse=True)[1]
+        ranked = _ranked(rank[np.concatenate(outcomes)[known]], actual)
     return Confusion(tuple(number), matrix, ranked)
 
 

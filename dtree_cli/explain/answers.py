@@ -86,6 +86,6 @@ class Answers:
             flag(np.unique(np.concatenate(parts)), name, key, action=words(action))
         return notes
 
-    @property
+    @cached_property
     def flagged(self) -> Ints:
         return np.flatnonzero(self.notes.astype(bool))

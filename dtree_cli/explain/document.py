@@ -54,6 +54,10 @@ class OutlineLine:
     note: str
     leaf: bool
 
+    @property
+    def whole(self) -> str:
+        return self.guides + self.branch + self.text + self.note
+
 
 @dataclass(frozen=True)
 class Outline:

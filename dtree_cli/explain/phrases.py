@@ -81,8 +81,8 @@ class Phrases:
     def turn(self, turn: Turn) -> str:
         return self.words("or").join(self._options(condition(turn), BRANCH_VALUES))
 
-    def path(self, path: Iterable[Turn], most: int | None = BRANCH_VALUES) -> str:
-        tests = [self.test(test, most) for test in merged(map(condition, path))]
+    def path(self, path: Iterable[Turn]) -> str:
+        tests = [self.test(test, BRANCH_VALUES) for test in merged(map(condition, path))]
         return self.words("and").join(tests) or self.words("all-rows")
 
     def answer(self, node: Node) -> str:

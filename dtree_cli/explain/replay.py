@@ -26,7 +26,7 @@ class Replay:
             if depth < len(self._line) and self._line[depth][0] == stop.id:
                 reach = self._line[depth][1]
                 continue
-            for turn in filter(None, (stop.turn, *stop.node.raised_over)):
+            for turn in stop.grown_turns:
                 reach = self._follow(turn, reach)
             self._line[depth:] = [(stop.id, reach)]
         return reach

@@ -141,13 +141,17 @@ class Place:
         split = self.parent and self.parent.node.split
         return Turn(split, self.branch) if split else None
 
+    @property
+    def grown_turns(self) -> list[Turn]:
+        """The step from the parent, then any steps that raising took out."""
+        return [turn for turn in (self.turn, *self.node.raised_over) if turn]
+
     def path(self) -> list[Turn]:
         return [turn for place in self.lineage() if (turn := place.turn)]
 
     def grown_path(self) -> list[Turn]:
         """The path at the time when this node's split was chosen, before any raising."""
-        steps = ((place.turn, *place.node.raised_over) for place in self.lineage())
-        return [turn for turns in steps for turn in turns if turn]
+        return [turn for place in self.lineage() for turn in place.grown_turns]
 
     def walk(self, deepest: int | None = None) -> Iterator["Place"]:
         """This place and those below it in reading order, down to a depth."""

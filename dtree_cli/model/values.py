@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 EPOCH = datetime(1970, 1, 1)
+DAY = 86_400  # dates are held as seconds from the epoch
 INVISIBLE = re.compile("[\0\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 NEEDLESS_POINT = re.compile(r"^(-?\d+)[.,]0{1,2}$|(?<=[^\W\d])\.$")  # 1.0 is 1, and "Yes." is Yes
 NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # from East Asian keyboards

@@ -48,7 +48,7 @@ def _block(block: doc.Block, notation: Notation) -> str:
         case doc.Listing():
             return "\n".join(f"{i}. {escaped(item)}" for i, item in enumerate(block.items, 1))
         case doc.Outline():
-            text = "\n".join(one_line(x.guides + x.branch + x.text + x.note) for x in block.lines)
+            text = "\n".join(one_line(line.whole) for line in block.lines)
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}text\n{text}\n{fence}"
         case doc.Arithmetic():

@@ -1,7 +1,7 @@
 """Documents as one HTML page that needs no script, font or network."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dtree_cli.explain import document as doc
@@ -116,19 +116,16 @@ def _table(table: doc.Tabular) -> str:
     return f'<div class="table">{whole}</div>'
 
 
+def _scaled(values: Sequence[float], start: float, end: float) -> list[float]:
+    """Positions along an axis, with the lowest value at its start and the highest at its end."""
+    low, span = min(values), max(values) - min(values) or 1
+    return [round(start + (value - low) / span * (end - start), 1) for value in values]
+
+
 def _plot(plot: doc.Plot, words: Words) -> str:
     xs, ys = zip(*plot.points, strict=True)
     right, floor, top = PLOT_WIDTH - 40, PLOT_HEIGHT - PLOT_BOTTOM, 24
-    at = [
-        (
-            round(
-                PLOT_LEFT + 8 + (x - min(xs)) / (max(xs) - min(xs) or 1) * (right - PLOT_LEFT - 8),
-                1,
-            ),
-            round(floor - 8 - (y - min(ys)) / (max(ys) - min(ys) or 1) * (floor - 8 - top), 1),
-        )
-        for x, y in plot.points
-    ]
+    at = list(zip(_scaled(xs, PLOT_LEFT + 8, right), _scaled(ys, floor - 8, top), strict=True))
 
     def label(x: float, y: float, text: str, anchor: str = "middle") -> str:
         return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{html.escape(visible(text))}</text>'

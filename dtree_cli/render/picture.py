@@ -49,7 +49,7 @@ class Box:
         self.label_width = max(map(measure, card.branch), default=0) + 6
 
 
-def _arrange(boxes: list[Box], top: float) -> tuple[float, float]:
+def _arrange(boxes: list[Box]) -> tuple[float, float]:
     """Pack subtrees as closely as their outlines allow; returns the width and height."""
     outlines: dict[Box, list[tuple[float, float]]] = {}  # left and right on each level
     for box in reversed(boxes):
@@ -66,7 +66,8 @@ def _arrange(boxes: list[Box], top: float) -> tuple[float, float]:
         half = max(box.width, box.label_width) / 2
         outlines[box] = [(-half, half), *((left - middle, right - middle) for left, right in below)]
     lefts, rights = zip(*outlines[boxes[0]], strict=True)
-    boxes[0].x, level, y = MARGIN - min(lefts), boxes[:1], top
+    boxes[0].x, level = MARGIN - min(lefts), boxes[:1]
+    y: float = MARGIN
     while level:
         for box in level:
             box.y = y
@@ -84,7 +85,7 @@ def svg(say: Phrases, depth: int | None, linked: Collection[str] | None = None) 
     for place, box in boxes.items():
         if place.parent:
             boxes[place.parent].children.append(box)
-    wide, high = _arrange(list(boxes.values()), MARGIN)
+    wide, high = _arrange(list(boxes.values()))
     legend, wide, high = _legend(say, wide, high)
     parts = [_edges(box) for box in boxes.values() if box.children]
     for place, box in boxes.items():

@@ -25,9 +25,9 @@ def width(text: str) -> int:
     return cell_len(text)
 
 
-def fill(pieces: list[str], room: int, first: int | None = None) -> list[str]:
+def fill(pieces: list[str], room: int) -> list[str]:
     """Lines of whole pieces, each of which brings its own leading space."""
-    lines, left = [""], room if first is None else first
+    lines, left = [""], room
     for piece in pieces:
         if lines[-1] and width(piece) > left:
             lines.append("")

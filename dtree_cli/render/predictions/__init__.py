@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from dtree_cli.data.columns import check_calculated
 from dtree_cli.data.grid import Cells
-from dtree_cli.data.names import position
+from dtree_cli.data.names import unused
 from dtree_cli.explain.answers import Answers
 from dtree_cli.model.table import Ints
+from dtree_cli.model.values import name_key
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,8 @@ def added_columns(answers: Answers, proba: bool, why: bool) -> list[Added]:
         columns.append(
             ("note", [*(" ".join(t.splitlines()) for t in notes.texts), ""], notes.codes)
         )
-    taken, added = answers.query.records.names, []
-    for name, values, codes in columns:
-        free = (
-            n
-            for n in (name, *(f"{name} ({i})" for i in range(2, len(taken) + 3)))
-            if position(n, taken) is None
-        )
-        added.append(Added(next(free), values, codes))
-    return added
+    taken = set(map(name_key, answers.query.records.names))
+    return [Added(unused(name, taken), values, codes) for name, values, codes in columns]
 
 
 def check_complete(answers: Answers) -> None:

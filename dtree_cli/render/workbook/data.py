@@ -6,10 +6,11 @@ from dtree_cli.explain.report import Report
 from dtree_cli.model.prediction import predict
 from dtree_cli.model.table import BLANK, Column, Ints
 from dtree_cli.model.tree import Place, Turn
+from dtree_cli.model.values import DAY
 from dtree_cli.render.text import fill, visible
 from dtree_cli.render.workbook.sheets import Book, Formula, Sheet, address
 
-DAY, EXCEL_1970 = 86_400, 25_569
+EXCEL_1970 = 25_569
 INLINE_VALUES, INLINE_LENGTH, LIST_LENGTH = 4, 100, 30_000
 SEPARATORS = "|¦§¤¶†‡•"
 
@@ -56,12 +57,11 @@ class DataSheet:
         self.sheet.put(0, column, self.sheet.book.words("node.name", id=place.id), "cell head")
         inside = np.zeros(self.table.rows, int)
         inside[reach.rows] = 1
-        turns = [turn for turn in (place.turn, *place.node.raised_over) if turn]
         # \0 stands for the row's number.
         factors = [] if parent is None else [address(0, parent)[:-1] + "\0"]
         factors += [
             self.test(t, address(0, self.table.position[t.split.attribute])[:-1] + "\0")
-            for t in turns
+            for t in place.grown_turns
         ]
         pattern = "*".join(factors if parent is not None else ["1", *factors])
         for row, value in enumerate(inside.tolist(), 1):

@@ -30,7 +30,7 @@ def write_tree(sheet: Sheet, report: Report) -> None:
                 sheet.put(
                     sheet.row,
                     0,
-                    one_line(line.guides + line.branch + line.text + line.note),
+                    one_line(line.whole),
                     "mono",
                 )
                 sheet.row += 1

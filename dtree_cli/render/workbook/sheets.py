@@ -158,8 +158,8 @@ class Sheet:
         self.prose.append((self.row, text, styles))
         self.row += 1
 
-    def freeze(self, columns: int = 0) -> None:
-        self.worksheet.freeze_panes(self.row, columns)
+    def freeze(self) -> None:
+        self.worksheet.freeze_panes(self.row, 0)
         self.worksheet.repeat_rows(self.row - 1)
 
     def finish(self) -> None:
