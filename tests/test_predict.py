@@ -122,6 +122,18 @@ def test_workbook_output_keeps_each_kind_of_cell():
     assert (header[-1], cells) == ("prediction (2)", (*row, "a"))
 
 
+@pytest.mark.parametrize("share", [1.5e-20, 2e30])
+def test_workbook_output_keeps_the_size_of_an_extreme_percentage(share):
+    dtree("fit", write("x,k\n1,a\n5,b\n"))
+    book = openpyxl.Workbook()
+    book.active.append(["x", "share"])
+    book.active.append([1, share])
+    book.active["B2"].number_format = "0.0%"
+    book.save("new.xlsx")
+    dtree("predict", "new.xlsx", "-o", "out.xlsx")
+    assert openpyxl.load_workbook("out.xlsx").active["B2"].value == share
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_a_terminal_gets_a_table(tennis, no_colour):

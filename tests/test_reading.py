@@ -403,6 +403,7 @@ def test_identifiers(name, cells, skipped):
         ("a,k\n1,\n2,\n", "No row has a value"),
         (CLEAN.replace("rain,3.5", "rain, heavy,3.5"), "line 5"),
         (CLEAN.replace("\n", ",\n").replace("rain,3.5,yes,", "rain, heavy,3.5,yes"), "line 5"),
+        ("sky,end,\n" + "sun,On time,\nrain,Too late,\n" * 3 + "rain, heavy,On time\n", "line 8"),
         (CLEAN.replace("rain,3.5", '"rain,3.5'), "line 5"),
         (CLEAN.replace("2.75,no", '2.75,"no'), "line 7"),
     ],

@@ -12,7 +12,7 @@ from dtree_cli.data.header import find_header
 from dtree_cli.data.likeness import Likeness, is_figure
 from dtree_cli.errors import DataError
 from dtree_cli.model.table import Ints
-from dtree_cli.model.values import name_key
+from dtree_cli.model.values import name_key, value_key
 
 SEARCH_ROWS = 2_000  # the table starts within so many rows
 WORKINGS = re.compile(r"(info\w* |total )?(entrop[iy]|gain|gini|split ?info)", re.IGNORECASE)
@@ -152,7 +152,7 @@ def _check_overflow(grid: Grid, layout: Layout) -> None:
     if last + 1 < len(grid.columns) and len(beside := np.flatnonzero(grid.filled[last + 1, rows])):
         like = Likeness(grid, rows, [last])
         for i in beside[:100].tolist():
-            own, extra = (like.words[0][name_key(c)] for c in grid.row(rows[i], [last, last + 1]))
+            own, extra = (like.words[0][value_key(c)] for c in grid.row(rows[i], [last, last + 1]))
             spilled[i] |= own < 2 <= extra
     if spilled.any():
         line = int(grid.lines[rows[spilled.argmax()]])

@@ -3,6 +3,7 @@
 import io
 import re
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 import xlsxwriter
@@ -41,7 +42,7 @@ def workbook(answers: Answers, added: list[Added]) -> bytes:
         if text in ("TRUE", "FALSE"):
             return sheet.write_boolean, text == "TRUE"
         if text.endswith("%") and plain_pattern(".").fullmatch(text[:-1]):
-            return sheet.write_number, float(f"{text[:-1].partition('e')[0]}e-2"), percent
+            return sheet.write_number, float(Decimal(text[:-1]).scaleb(-2)), percent
         if ISO_DATE.fullmatch(text) and date_readings(text):
             return (
                 sheet.write_datetime,
